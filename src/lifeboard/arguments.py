@@ -1,0 +1,87 @@
+"""Checks that turn users' arguments into plain Python values, or say what is wrong with them."""
+
+import math
+import numbers
+import operator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .errors import LifeError
+from .limits import require_in_range
+from .text import quoted
+
+
+def whole(value: Any, name: str, least: int | None = None) -> int:
+    """Return `value` as an int. A float will do while it is exact: whole, and below 2^53."""
+    if isinstance(value, float | np.floating) and float(value).is_integer():
+        if abs(float(value)) >= 2**53:
+            raise LifeError(f"{name} is {value}, a float too large to be exact; write it as 10**30")
+        value = int(value)
+    try:
+        number = operator.index(value)
+    except TypeError:
+        raise LifeError(f"{name} must be a whole number, not {quoted(value)}") from None
+    if least is not None and number < least:
+        raise LifeError(f"{name} must be {least} or more, not {quoted(number)}")
+    return require_in_range(number, name)
+
+
+def real(value: Any, name: str, most: float) -> float:
+    """Return `value` as a float from 0 to `most`."""
+    if not isinstance(value, numbers.Real) or not 0 <= value <= most:  # type: ignore[operator]
+        raise LifeError(f"{name} must be a number from 0 to {most:g}, not {quoted(value)}")
+    return float(value)
+
+
+def pair(value: Any, name: str, meaning: str) -> tuple[Any, Any]:
+    """Return the two items of `value`."""
+    if isinstance(value, np.ndarray):
+        value = value.tolist()
+    if not isinstance(value, tuple | list) or len(value) != 2:
+        raise LifeError(f"{name} must be {meaning}, not {quoted(value)}")
+    return value[0], value[1]
+
+
+def board_shape(size: Any) -> tuple[int, int]:
+    """Return (rows, cols) for a size given as N or as (rows, cols)."""
+    if isinstance(size, numbers.Real):
+        size = (size, size)
+    rows, cols = pair(size, "size", "N or (rows, cols)")
+    return whole(rows, "size", 1), whole(cols, "size", 1)
+
+
+def cell_array(value: Any, *, batch: bool = False) -> NDArray[Any]:
+    """Return `value` as an array of 0 and 1, in its own dtype: 2-D, or more for a `batch`."""
+    if hasattr(value, "toarray"):  # SciPy's sparse matrices
+        value = value.toarray()
+    try:
+        array = np.asarray(value)
+    except ValueError:
+        raise LifeError("the rows of the array differ in length; fill them up with 0") from None
+    if array.ndim < 2 or (array.ndim > 2 and not batch):
+        remedy = "reshape it to (rows, cols)" if array.ndim < 2 else "pick one board from it"
+        given = f"has shape {array.shape}" if array.ndim else f"is {quoted(value)}"
+        raise LifeError(f"a board is a 2-D array of 0 and 1, and this {given}; {remedy}")
+    if 0 in array.shape[-2:]:
+        raise LifeError(f"the array has shape {array.shape}; a board needs a row and a column")
+    if array.dtype.kind not in "biufO":
+        raise LifeError(f"the array holds {array.dtype.name}; cells are the numbers 0 and 1")
+    if not _only_zeros_and_ones(array):
+        index = np.unravel_index(np.argmax((array != 0) & (array != 1)), array.shape)
+        raise LifeError(
+            f"the array holds {quoted(array.item(*index))} at {list(map(int, index))}, but a cell "
+            "is 0 or 1; to make every positive value alive, pass array > 0"
+        )
+    return array
+
+
+def _only_zeros_and_ones(array: NDArray[Any]) -> bool:
+    if array.dtype.kind == "b" or not array.size:
+        return True
+    if array.dtype.kind in "iu":
+        return bool(array.max() <= 1 and (array.dtype.kind == "u" or array.min() >= 0))
+    return bool(
+        np.count_nonzero(array == 0) + np.count_nonzero(array == 1) == math.prod(array.shape)
+    )

@@ -1,0 +1,76 @@
+"""What pictures and files need to know of a set of live cells, however it is stored."""
+
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from numpy.typing import NDArray
+
+from . import bits
+from .bits import Bounds, Cells, Words
+from .quadtree import Quadtree
+
+
+class CellSet(Protocol):
+    """Live cells that can be read: a `Quadtree`, or a `Bitmap`."""
+
+    @property
+    def population(self) -> int:
+        """The number of live cells."""
+
+    @property
+    def bounds(self) -> Bounds | None:
+        """The smallest rectangle round the live cells, or None if there are none."""
+
+    def words(self, box: Bounds) -> Words:
+        """Return a copy of the cells in `box`, packed."""
+
+    def view(self, box: Bounds, room: tuple[int, int]) -> tuple[Cells, int]:
+        """Return the shades of `box` in at most `room` pixels, and the cells in a pixel's side."""
+
+    def tree(self) -> Quadtree:
+        """Return the cells as a quadtree."""
+
+
+@dataclass(frozen=True, eq=False)
+class Bitmap:
+    """A packed rectangle with its corner at (0, 0). It spares a board the way through a tree."""
+
+    packed: Words
+    cols: int
+
+    @staticmethod
+    def of(array: NDArray[Any]) -> "Bitmap":
+        """Return the bitmap of a 2-D array of 0 and 1."""
+        return Bitmap(bits.pack(array), array.shape[1])
+
+    @property
+    def population(self) -> int:
+        """The number of live cells."""
+        return bits.population(self.packed)
+
+    @property
+    def bounds(self) -> Bounds | None:
+        """The smallest rectangle round the live cells, or None if there are none."""
+        return bits.bounds(self.packed)
+
+    def words(self, box: Bounds) -> Words:
+        """Return a copy of the cells in `box`, packed."""
+        return bits.crop(self.packed, box)
+
+    def view(self, box: Bounds, room: tuple[int, int]) -> tuple[Cells, int]:
+        """Return the shades of `box` in at most `room` pixels, and the cells in a pixel's side."""
+        scale = max(-(-box.height // room[0]), -(-box.width // room[1]))
+        if scale > 8:
+            scale += -scale % 8
+        whole = box == (0, 0, len(self.packed), self.cols)
+        return bits.scaled_down(self.packed if whole else self.words(box), box.width, scale), scale
+
+    def tree(self) -> Quadtree:
+        """Return the cells as a quadtree."""
+        return Quadtree.from_words(self.packed)
+
+
+def window(cells: CellSet, box: Bounds) -> Cells:
+    """Return the cells in `box` as a uint8 array."""
+    bits.require_array(box.height, box.width)
+    return bits.unpack(cells.words(box), box.width)

@@ -1,0 +1,244 @@
+"""`life run`"""
+
+import json
+import os
+import sys
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from .. import files, formats, starts
+from ..arguments import real
+from ..board import Board
+from ..errors import LifeError
+from ..views import chart, console
+from ..views.frame import DELAY, MAX_DELAY
+from ..views.style import Style
+from ..world import Run, World
+from . import notice, options
+
+EXAMPLES = """\
+Keys while it plays: space pauses, left and right step, + and - change the speed, q quits.
+
+life run lwss --size 30 --edge periodic
+life run r-pentomino --size 50 -o run.gif --populations run.csv
+life run random --size 1000 --seed 1 -n 1e4 --view none
+"""
+
+_ANIMATIONS = (".gif", ".mp4")
+_LONGEST_ANIMATED = 10_000
+_LARGEST_PRINTED = 100
+
+
+class View(StrEnum):
+    """Where to watch."""
+
+    TERMINAL = "terminal"
+    WINDOW = "window"
+    NONE = "none"
+
+
+def _option(panel: str, metavar: str, help: str, *names: str) -> object:
+    return Option(*names, metavar=metavar, help=help, rich_help_panel=panel, show_default=False)
+
+
+def run(
+    start: Annotated[
+        str,
+        Argument(metavar="START", help="random, r-pentomino, glider, lwss, mwss or hwss."),
+    ] = "random",
+    size: Annotated[
+        str | None, _option("World", "N|WxH", "The board's side, or width x height (50).")
+    ] = None,
+    edge: Annotated[
+        str | None,
+        _option(
+            "World", "NAME", "What is outside: dead (the default), alive, periodic; or 1, 2, 3."
+        ),
+    ] = None,
+    rule: Annotated[
+        str | None, _option("World", "B/S", "How cells change, such as B36/S23 (B3/S23).")
+    ] = None,
+    seed: Annotated[
+        str | None, _option("World", "N", "Repeat a random start (drawn, and reported).")
+    ] = None,
+    density: Annotated[
+        float | None, _option("World", "P", "The share of live cells in a random start (0.5).")
+    ] = None,
+    generations: Annotated[
+        str,
+        _option("Time", "N", "How many more: 100, 1e6, 2^40 (100).", "-n", "--generations"),
+    ] = "100",
+    every: Annotated[
+        str | None, _option("Time", "K", "Show only each Kth generation, and the last.")
+    ] = None,
+    delay: Annotated[float, _option("Time", "SECONDS", "How long a frame shows (0.1).")] = DELAY,
+    threads: Annotated[
+        str | None, _option("Time", "N", "The most threads to use (one for each core).")
+    ] = None,
+    view: Annotated[
+        View | None,
+        _option(
+            "Output",
+            "WHERE",
+            "terminal, window or none (terminal, if there is one and no file is asked for).",
+        ),
+    ] = None,
+    output: Annotated[
+        list[str] | None,
+        _option(
+            "Output",
+            "FILE",
+            "Write an animation (.gif, .mp4) or the last generation (.png). Repeatable.",
+            "-o",
+            "--output",
+        ),
+    ] = None,
+    frames: Annotated[
+        str | None, _option("Output", "FILE", "Write all frames as an array (.npy).")
+    ] = None,
+    populations: Annotated[
+        str | None,
+        _option("Output", "FILE", "Write the populations (.csv) or a chart (.png, .svg, .pdf)."),
+    ] = None,
+    cell_size: Annotated[
+        int | None, _option("Output", "PIXELS", "The side of a cell in pictures.")
+    ] = None,
+    colors: Annotated[
+        str | None, _option("Output", "DEAD,ALIVE", "Two colours, such as black,gold (white,lime).")
+    ] = None,
+    as_json: Annotated[
+        bool, _option("Output", "", "Print the result as JSON, and nothing else.", "--json")
+    ] = False,
+) -> None:
+    """Play a start, generation by generation."""
+    n, delay = options.number(generations, "-n"), real(delay, "--delay", MAX_DELAY)
+    style = Style.of(cell_size, None if colors is None else colors.split(","), caption=True)
+    if as_json and view is View.TERMINAL:
+        raise LifeError("--json prints nothing but JSON; leave out --view terminal")
+    world = _world(start, size, edge, rule, seed, density)
+    film = Run(
+        world,
+        n,
+        1 if every is None else options.number(every, "--every", 1),
+        None if threads is None else options.number(threads, "--threads", 1),
+    )
+    outputs = _Outputs(film, output or [], frames, populations, style)
+    if view is None:
+        watched = console.is_terminal(sys.stdout) and not (outputs.paths or as_json)
+        view = View.TERMINAL if watched and (n <= _LONGEST_ANIMATED or every) else View.NONE
+    if view is View.WINDOW:
+        from ..views import figure
+
+        figure.require_display()
+
+    outputs.write_series(delay)
+    if outputs.stills or view is View.NONE:
+        with film.reporting():
+            last = film.finish() if view is View.NONE else film.at(film.count - 1)
+        for path in outputs.stills:
+            formats.write(last._record(), path, style)
+    for path in outputs.paths:
+        notice(f"wrote {path}")
+    if view is not View.NONE:
+        film.play(view, delay, style)
+    if as_json:
+        print(json.dumps(_facts(film.latest)))
+    elif view is not View.TERMINAL or not console.is_terminal(sys.stdout):
+        _print_summary(film.latest, with_cells=view is View.NONE)
+
+
+def _world(
+    start: str,
+    size: str | None,
+    edge: str | None,
+    rule: str | None,
+    seed: str | None,
+    density: float | None,
+) -> World:
+    if rule and rule.strip().lower() in ("1", "2", "3", "dead", "alive", "periodic"):
+        raise LifeError(f"{rule} is an edge, and a rule looks like B3/S23; use `--edge {rule}`")
+    shape = None if size is None else options.size(size)
+    if start.lower() == "random":
+        return Board.random(
+            shape or starts.DEFAULT_SIZE,
+            density=0.5 if density is None else density,
+            seed=None if seed is None else options.number(seed, "--seed"),
+            edge=edge,
+            rule=rule,
+        )
+    resolved = starts.resolve(start)
+    if seed is not None or density is not None:
+        notice("--seed and --density have no effect, since the start is not random")
+    if size is None and edge is None and not resolved.record.shape:
+        raise LifeError("say which board to play it on, such as `--size 50` or `--edge periodic`")
+    return Board(resolved, shape, edge=edge, rule=rule)
+
+
+class _Outputs:
+    """The files that a run is to write. All are checked before it starts."""
+
+    def __init__(
+        self,
+        film: Run,
+        outputs: list[str],
+        frames: str | None,
+        populations: str | None,
+        style: Style,
+    ) -> None:
+        self.film, self.style = film, style
+        paths = [files.writable(path, (*_ANIMATIONS, *formats.EXTENSIONS)) for path in outputs]
+        self.animations = [path for path in paths if files.extension(path, _ANIMATIONS)]
+        self.stills = [path for path in paths if path not in self.animations]
+        for path in self.stills:
+            formats.check(film.latest._record(), path, style)
+        for path in self.animations:
+            from ..views import animation
+
+            animation.check(path, film.count)
+        self.frames = None if frames is None else formats.check_frames(frames, film.count, film.box)
+        self.chart = None if populations is None else chart.check(populations, film.count)
+        self.paths: list[Path] = [*paths, *filter(None, [self.frames, self.chart])]
+        if len(set(map(os.path.realpath, self.paths))) < len(self.paths):
+            raise LifeError("one file is named for two outputs; give each a name of its own")
+
+    def write_series(self, delay: float) -> None:
+        """Write the files that hold every frame."""
+        film = self.film
+        for path in self.animations:
+            from ..views import animation
+
+            with film.reporting(f"Writing {path.name}"):
+                animation.write([film], path, delay, self.style)
+        if self.frames:
+            with film.reporting(f"Writing {self.frames.name}"):
+                cells = (world._record().cells for world in film)
+                formats.write_frames(cells, film.count, film.box, self.frames)
+        if self.chart:
+            with film.reporting(f"Writing {self.chart.name}"):
+                points = ((world.generation, world.population) for world in film)
+                chart.write(points, self.chart, film.title)
+
+
+def _facts(world: World) -> dict[str, object]:
+    record = world._record()
+    height, width = record.shape or (None, None)
+    return {
+        "generation": world.generation,
+        "population": world.population,
+        "rule": str(world.rule),
+        "edge": record.edge,
+        "width": width,
+        "height": height,
+        "seed": world.seed if isinstance(world, Board) else None,
+    }
+
+
+def _print_summary(world: World, with_cells: bool) -> None:
+    record = world._record()
+    print(record.title)
+    if with_cells and 0 < max(record.extent()[2:]) <= _LARGEST_PRINTED:
+        print(world)
+    print(f"Generation {world.generation}   Population {world.population}")

@@ -1,0 +1,84 @@
+"""From LLVM IR to machine code for a processor."""
+
+import os
+import threading
+from functools import cache
+from typing import Any, NamedTuple
+
+import llvmlite.binding as llvm
+
+_compiling = threading.Lock()  # LLVM's global context serves one thread at a time
+
+if hasattr(os, "register_at_fork"):  # a child must not inherit the lock, or LLVM, in mid-use
+    os.register_at_fork(
+        before=_compiling.acquire,
+        after_in_parent=_compiling.release,
+        after_in_child=_compiling.release,
+    )
+
+
+class Processor(NamedTuple):
+    """A kind of processor, in LLVM's words."""
+
+    triple: str
+    name: str
+    features: str = ""
+
+    def has(self, feature: str) -> bool:
+        """Return whether the processor has this extension of its instruction set."""
+        return f"+{feature}" in self.features.split(",")
+
+    @property
+    def ternary(self) -> bool:
+        """Whether any function of three vectors is one instruction."""
+        return self.has("avx512bw")
+
+    @property
+    def vector_bytes(self) -> int:
+        """The width of its vector registers."""
+        return 64 if self.ternary else 32 if self.has("avx2") else 16
+
+
+@cache
+def host() -> Processor:
+    """Return the processor that this program runs on."""
+    try:
+        features = llvm.get_host_cpu_features().flatten()
+    except RuntimeError:  # LLVM cannot ask on every system; it then assumes the baseline
+        features = ""
+    return Processor(llvm.get_process_triple(), llvm.get_host_cpu_name(), features)
+
+
+class MachineCode:
+    """Compiled IR, which stays in memory for as long as this object lives."""
+
+    def __init__(self, ir: str, processor: Processor) -> None:
+        with _compiling:
+            self._engine = llvm.create_mcjit_compiler(_module(ir, processor), _machine(processor))
+            self._engine.finalize_object()
+
+    def address(self, name: str) -> int:
+        """Return the address of a function."""
+        return int(self._engine.get_function_address(name))
+
+
+def assembly(ir: str, processor: Processor) -> str:
+    """Return the instructions that `ir` becomes on any processor, as text."""
+    with _compiling:
+        llvm.initialize_all_targets()
+        llvm.initialize_all_asmprinters()
+        return str(_machine(processor).emit_assembly(_module(ir, processor)))
+
+
+def _module(ir: str, processor: Processor) -> Any:
+    module = llvm.parse_assembly(ir)
+    module.triple = processor.triple
+    module.verify()
+    return module
+
+
+def _machine(processor: Processor) -> Any:
+    llvm.initialize_native_target()
+    llvm.initialize_native_asmprinter()
+    target = llvm.Target.from_triple(processor.triple)
+    return target.create_target_machine(processor.name, processor.features, opt=2, jit=True)

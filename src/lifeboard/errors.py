@@ -1,0 +1,32 @@
+"""What lifeboard raises and warns with."""
+
+import difflib
+import sys
+import warnings
+from collections.abc import Iterable
+
+
+class LifeError(ValueError):
+    """Something that the user can put right. The message names the cause and the remedy."""
+
+
+class OutsideError(LifeError, IndexError):
+    """A cell that the board does not have."""
+
+
+class LifeWarning(UserWarning):
+    """The request was carried out, though not quite as it was made."""
+
+
+def warn(message: str) -> None:
+    """Issue a `LifeWarning` that points at the user's line, however deep the call."""
+    frame, level = sys._getframe(), 1
+    while frame.f_back and frame.f_globals.get("__name__", "").startswith("lifeboard."):
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, LifeWarning, stacklevel=level)
+
+
+def did_you_mean(word: str, choices: Iterable[str]) -> str:
+    """Return " (did you mean 'x'?)" for the nearest choice, or "" when none is near."""
+    nearest = difflib.get_close_matches(word[:100].lower(), list(choices), n=1)
+    return f" (did you mean {nearest[0]!r}?)" if nearest else ""

@@ -1,0 +1,60 @@
+"""Writing files so that a failure, or Ctrl-C, leaves the old one whole."""
+
+import os
+import shutil
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import TypeAlias
+
+from .errors import LifeError
+from .limits import in_bytes
+from .text import printable, quoted
+
+PathLike: TypeAlias = str | os.PathLike[str]
+
+
+def extension(path: Path, known: Collection[str]) -> str | None:
+    """Return the one of the `known` extensions that `path` ends with, in any letter case."""
+    return next((suffix for suffix in known if path.name.lower().endswith(suffix)), None)
+
+
+def writable(path: PathLike, known: Collection[str], size: int = 0) -> Path:
+    """Return `path` once it is clear that `size` bytes of a `known` extension can go there."""
+    if not isinstance(path, str | os.PathLike):
+        raise LifeError(f"expected the name of a file to write, not {quoted(path)}")
+    target = Path(os.path.expanduser(path))
+    folder = Path(os.path.realpath(target)).parent if "\0" not in str(target) else None
+    if folder is None or len(os.fsencode(target.name)) > 255:
+        problem = "no file can have that name; choose another"
+    elif os.path.isdir(target):
+        problem = "it is a folder; give the name of a file"
+    elif extension(target, known) is None:
+        problem = f"its extension must be one of {', '.join(known)}"
+    elif not os.path.isdir(folder):
+        problem = f"there is no folder {target.parent}; create it first"
+    elif not os.access(folder, os.W_OK) or (target.exists() and not os.access(target, os.W_OK)):
+        problem = "permission denied; choose another place"
+    elif size and size > (free := shutil.disk_usage(folder).free):
+        problem = f"it needs {in_bytes(size)}, and the disk has {in_bytes(free)} free; write less"
+    else:
+        return target
+    raise LifeError(printable(f"cannot write {target}: {problem}"))
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Give a draft file to write, which takes the place of `path` only if all goes well."""
+    target = Path(os.path.realpath(path))  # write through a symbolic link, not over it
+    draft = target.with_name(f".lifeboard-{os.urandom(6).hex()}{path.suffix}")
+    try:
+        yield draft
+        with suppress(FileNotFoundError):
+            shutil.copymode(target, draft)
+        os.replace(draft, target)
+    except OSError as error:
+        reason = error.strerror or error
+        raise LifeError(printable(f"cannot write {path}: {reason}; try another place")) from error
+    finally:
+        with suppress(OSError):
+            draft.unlink()

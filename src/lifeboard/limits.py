@@ -1,0 +1,88 @@
+"""How large things may be, and the checks that refuse the rest before any work is done."""
+
+import os
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+from .errors import LifeError
+from .text import brief
+
+MAX_EXPONENT = 4096
+MAX_NUMBER = 1 << MAX_EXPONENT  # of a coordinate or a generation
+
+_ROOT = Path("/")
+_ALWAYS_FITS = 32 << 20  # asking the system costs more than such a request does
+
+
+def require_in_range(number: int, what: str) -> int:
+    """Return `number`, a coordinate or a generation, unless it is past the limit."""
+    if abs(number) > MAX_NUMBER:
+        raise LifeError(f"{what} is past the limit of 2^{MAX_EXPONENT}; use a smaller one")
+    return number
+
+
+def require_memory(size: int, what: str, remedy: str) -> None:
+    """Refuse `what`, which takes `size` bytes, unless that much memory is free."""
+    if size > _ALWAYS_FITS and size > (free := free_memory()):
+        raise LifeError(
+            f"{what} needs {in_bytes(size)} of memory, and only {in_bytes(free)} is free; {remedy}"
+        )
+
+
+def in_bytes(size: int) -> str:
+    """Return a size such as 1.5 GiB."""
+    for power, unit in enumerate(("bytes", "KiB", "MiB", "GiB", "TiB", "PiB")):
+        if size < 1024 ** (power + 1):
+            return f"{size / 1024**power:.4g} {unit}"
+    return f"{brief(size)} bytes"
+
+
+def free_memory() -> int:
+    """Return the bytes that this process can still take, within any container or ulimit."""
+    import psutil
+
+    free = [psutil.virtual_memory().available]
+    if sys.platform == "linux":
+        import resource
+
+        limit = resource.getrlimit(resource.RLIMIT_AS)[0]
+        if limit != resource.RLIM_INFINITY:
+            free.append(limit - psutil.Process().memory_info().vms)
+        for group in _control_groups("memory"):
+            for limit_file, used in (
+                ("memory.max", "anon"),
+                ("memory.limit_in_bytes", "total_rss"),
+            ):
+                with suppress(OSError, ValueError):  # no such file, or "max"
+                    stat = (group / "memory.stat").read_text().split()
+                    limit = int((group / limit_file).read_text())
+                    free.append(limit - int(stat[stat.index(used) + 1]))
+    return max(0, int(min(free)))
+
+
+def usable_cores() -> int:
+    """Return the cores that this process may use, within its affinity and any container."""
+    if sys.platform != "linux":
+        return os.cpu_count() or 1
+    cores = [len(os.sched_getaffinity(0))]
+    for group in _control_groups("cpu"):
+        for files in (["cpu.max"], ["cpu.cfs_quota_us", "cpu.cfs_period_us"]):
+            with suppress(OSError, ValueError):  # no such file, or "max"
+                quota, period = map(int, "".join((group / f).read_text() for f in files).split())
+                if quota > 0:
+                    cores.append(-(-quota // period))
+    return min(cores)
+
+
+def _control_groups(controller: str) -> list[Path]:
+    """Return the folders of this process's Linux control groups and their parents, v1 and v2."""
+    folders = []
+    with suppress(OSError):
+        for line in (_ROOT / "proc/self/cgroup").read_text().splitlines():
+            _, controllers, name = line.split(":", 2)
+            if not controllers or controller in controllers.split(","):
+                mount = _ROOT / "sys/fs/cgroup" / (controller if controllers else "")
+                group = Path(name.lstrip("/"))
+                folders += [mount / part for part in (group, *group.parents)]
+    return folders

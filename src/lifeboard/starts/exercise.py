@@ -1,0 +1,35 @@
+"""The five patterns of the course exercise, and where it puts them."""
+
+from typing import NamedTuple
+
+from ..errors import warn
+
+
+class Placing(NamedTuple):
+    """A pattern's least board, and how far its corner is above and left of the middle cell."""
+
+    least: int
+    up: int
+    back: int
+    rows: str
+
+    def raised(self, name: str, size: int) -> int:
+        """Return `size`, or the least size with a warning."""
+        if size < self.least:
+            warn(f"{name} needs a board of at least {self.least}, so size {size} is raised to that")
+        return max(size, self.least)
+
+    def corner(self, shape: tuple[int, int], height: int, width: int) -> tuple[int, int]:
+        """Return where the pattern goes on a board, moved in if it would stick out."""
+        rows, cols = shape
+        top, left = (rows - 1) // 2 - self.up, (cols - 1) // 2 - self.back
+        return max(0, min(top, rows - height)), max(0, min(left, cols - width))
+
+
+PLACINGS = {
+    "r-pentomino": Placing(10, 1, 1, ".OO OO. .O."),
+    "glider": Placing(10, 1, 1, ".O. ..O OOO"),
+    "lwss": Placing(20, 2, 2, ".OOOO O...O ....O O..O."),
+    "mwss": Placing(20, 2, 2, ".OOOOO O....O .....O O...O. ..O..."),
+    "hwss": Placing(20, 2, 3, ".OOOOOO O.....O ......O O....O. ..OO..."),
+}

@@ -1,0 +1,38 @@
+"""Numbers and users' words, made fit to show."""
+
+import re
+
+# Control characters, which a terminal would obey; the overrides that reverse text; lone surrogates.
+_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    """Return `text` as one line that no terminal takes for a command."""
+    return _UNSAFE.sub(lambda found: " " if found[0].isspace() else "?", text)
+
+
+def quoted(value: object) -> str:
+    """Return a short repr of something that the user gave, for an error message."""
+    if isinstance(value, int) and abs(value) >= 10**15:
+        return brief(value)
+    text = repr(value[:200] if isinstance(value, str | bytes) else value)
+    return printable(text if len(text) <= 60 else text[:57] + "...")
+
+
+def brief(number: int) -> str:
+    """Return a number of any size in few characters: 1,103 or 1.67e29."""
+    if abs(number) < 10**15:
+        return f"{number:,}"
+    from decimal import Decimal
+
+    return f"{Decimal(number):.2e}".replace("+", "")
+
+
+def counted(number: int, noun: str) -> str:
+    """Return "1 cell" or "1,103 cells"."""
+    return f"{brief(number)} {noun}{'' if number == 1 else 's'}"
+
+
+def dimensions(rows: int, cols: int) -> str:
+    """Return a size as Life programs write it, WIDTHxHEIGHT."""
+    return "x".join(str(side) if side < 10**15 else brief(side) for side in (cols, rows))

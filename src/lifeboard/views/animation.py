@@ -1,0 +1,137 @@
+"""Films as GIF and MP4 files, written a frame at a time."""
+
+import io
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from types import ModuleType
+
+import numpy as np
+from PIL import GifImagePlugin
+
+from .. import files
+from ..errors import LifeError
+from ..limits import in_bytes
+from ..text import brief, dimensions, printable
+from .frame import START_DELAY, Film
+from .picture import Canvas
+from .style import Style
+
+_LARGEST = 1024  # cells a side, beyond which an animation is scaled down
+_MAX_FRAMES = 1_000_000
+_MAX_SIDE = {".gif": 65535, ".mp4": 16384}
+_SHORTEST_DELAY = 0.02  # browsers play a shorter one as 0.1 s
+_INLINE_BYTES = 64 << 20
+
+
+def check(path: files.PathLike, frames: int) -> Path:
+    """Return `path` once it is clear that an animation of so many frames can be written there."""
+    target = files.writable(path, _MAX_SIDE)
+    _require_few(frames)
+    if files.extension(target, [".mp4"]):
+        _ffmpeg()
+    return target
+
+
+def write(films: Sequence[Film], path: files.PathLike, delay: float, style: Style) -> None:
+    """Write films of equal length side by side, in the format of the extension."""
+    target = check(path, films[0].count)
+    kind = files.extension(target, _MAX_SIDE) or ""
+    canvas = _canvas(films, style, kind)
+    with files.replacing(target) as draft:
+        if kind == ".mp4":
+            _write_mp4(canvas, draft, max(delay, _SHORTEST_DELAY))
+        else:
+            with draft.open("wb") as file:
+                file.writelines(_gif(canvas, delay))
+
+
+def inline(film: Film, delay: float, style: Style) -> bytes:
+    """Return a GIF that is small enough to keep in a notebook."""
+    _require_few(film.count)
+    out = io.BytesIO()
+    for piece in _gif(_canvas([film], style, ".gif"), delay):
+        out.write(piece)
+        if out.tell() > _INLINE_BYTES:
+            raise LifeError(
+                f"this animation is over {in_bytes(_INLINE_BYTES)}, too much for a notebook; "
+                "skip frames with every=, or write it to a file with animate()"
+            )
+    return out.getvalue()
+
+
+def _require_few(frames: int) -> None:
+    if frames > _MAX_FRAMES + 1:
+        raise LifeError(
+            f"an animation of {brief(frames)} frames is past the limit of {brief(_MAX_FRAMES)}; "
+            "skip frames with every= or --every"
+        )
+
+
+def _canvas(films: Sequence[Film], style: Style, kind: str) -> Canvas:
+    canvas = Canvas(films, style, _LARGEST)
+    if max(canvas.shape) > _MAX_SIDE[kind]:
+        raise LifeError(
+            f"a picture of {dimensions(*canvas.shape)} pixels is past the limit of "
+            f"{_MAX_SIDE[kind]} a side in {kind}; choose a smaller cell size, or none"
+        )
+    return canvas
+
+
+def _gif(canvas: Canvas, delay: float) -> Iterator[bytes]:
+    """Yield the bytes of a GIF. Pillow's own writer would hold all the frames in memory.
+
+    Every frame is kept, so no delay can overflow, but only the rectangle that changed is stored.
+    """
+    delay = max(delay, _SHORTEST_DELAY)
+    before = canvas.pixels(0)
+    first = canvas.image(before)
+    yield from GifImagePlugin.getheader(first, info={"loop": 0})[0]
+    yield from GifImagePlugin.getdata(first, duration=1000 * START_DELAY, disposal=1)
+    for index in range(1, canvas.films[0].count):
+        pixels = canvas.pixels(index)
+        changed = pixels != before
+        rows, cols = (np.flatnonzero(changed.any(axis)).tolist() or [0] for axis in (1, 0))
+        patch = canvas.image(pixels[rows[0] : rows[-1] + 1, cols[0] : cols[-1] + 1])
+        # A GIF counts hundredths of a second. Rounding the running total keeps the length true.
+        duration = 10 * (round(100 * delay * index) - round(100 * delay * (index - 1)))
+        pieces = GifImagePlugin.getdata(patch, (cols[0], rows[0]), duration=duration, disposal=1)
+        yield from pieces
+        pieces.clear()  # Pillow's list belongs to a class, and would wait for the collector
+        before = pixels
+    yield b";"
+
+
+def _write_mp4(canvas: Canvas, path: Path, delay: float) -> None:
+    import subprocess
+
+    height, width = (side + side % 2 for side in canvas.shape)  # H.264 wants even sides
+    repeats = max(1, round(delay / 0.1))  # players stumble over very low frame rates
+    period = delay / repeats
+    command = [_ffmpeg().get_ffmpeg_exe(), "-loglevel", "error", "-f", "rawvideo"]
+    command += ["-pix_fmt", "rgb24", "-s", f"{width}x{height}", "-r", f"{1 / period}", "-i", "-"]
+    command += ["-c:v", "libx264", "-crf", "16", "-pix_fmt", "yuv420p", "-f", "mp4", f"file:{path}"]
+    pipe = subprocess.PIPE
+    with subprocess.Popen(command, stdin=pipe, stderr=pipe) as encoder:
+        assert encoder.stdin
+        try:
+            for index in range(canvas.films[0].count):
+                image = canvas.image(canvas.pixels(index)).crop((0, 0, width, height))
+                data = image.convert("RGB").tobytes()
+                for _ in range(repeats if index else max(1, round(START_DELAY / period))):
+                    encoder.stdin.write(data)
+        except BrokenPipeError:
+            pass  # ffmpeg has given up, and says why below
+        except BaseException:
+            encoder.kill()
+            raise
+        complaint = encoder.communicate()[1].decode(errors="replace").strip()
+    if encoder.returncode:
+        raise LifeError(printable(f"ffmpeg failed ({complaint[-200:]}); write a .gif instead"))
+
+
+def _ffmpeg() -> ModuleType:
+    try:
+        import imageio_ffmpeg
+    except ImportError:
+        raise LifeError('.mp4 needs the video extra: pip install "lifeboard[video]"') from None
+    return imageio_ffmpeg  # type: ignore[no-any-return]

@@ -1,0 +1,101 @@
+"""Films in Matplotlib: a still on an Axes, and an animation in a window."""
+
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any
+
+from matplotlib import backends
+from matplotlib.colors import ListedColormap
+from matplotlib.ticker import MaxNLocator
+
+from ..errors import LifeError
+from .frame import Film, Frame
+from .player import Player
+from .style import Colors
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_ROOM = (1024, 1024)
+
+
+def show(
+    film: Film, corner: tuple[int, int], ax: "Axes | None", title: str | None, colors: Colors
+) -> "Axes":
+    """Draw a film's first frame, with axes that count rows and columns from its `corner`."""
+    if ax is None:
+        from matplotlib import pyplot
+
+        ax = pyplot.subplots()[1]
+    frame = film.frame(0, _ROOM)
+    top, left = corner
+    bottom, right = top + film.shape[0], left + film.shape[1]
+    exact = max(map(abs, (top, left, bottom, right))) < 10**9  # floats can tell the cells apart
+    palette = ListedColormap([[part / 255 for part in colors.shade(i)] for i in range(256)])
+    ax.imshow(
+        frame.shades / 255,
+        cmap=palette,
+        vmin=0,
+        vmax=1,
+        origin="upper",
+        aspect="equal",
+        interpolation="nearest" if max(frame.shades.shape) <= 256 else "antialiased",
+        extent=(left - 0.5, right - 0.5, bottom - 0.5, top - 0.5) if exact else None,
+    )
+    for axis in (ax.xaxis, ax.yaxis):
+        axis.set_major_locator(
+            MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10], min_n_ticks=1)
+        )
+        axis.set_visible(exact)
+    ax.grid(False)
+    ax.set_title(_caption(frame) if title is None else title, parse_math=False, usetex=False)
+    return ax
+
+
+def play(film: Film, corner: tuple[int, int], delay: float, colors: Colors) -> None:
+    """Play a film in a window, which stays open at the last frame until it is closed."""
+    from matplotlib import pyplot
+
+    require_display()
+    figure: Any = pyplot.figure(figsize=(6.4, 6.8), layout="constrained")
+    ax = show(film, corner, figure.subplots(), None, colors)
+    figure.suptitle(film.title, parse_math=False, usetex=False)
+    figure.supxlabel(
+        "space pause     ← → step     + - speed     q quit", color="grey", size="small"
+    )
+    figure.canvas.manager.set_window_title("lifeboard")
+    figure.canvas.mpl_disconnect(figure.canvas.manager.key_press_handler_id)  # it takes the arrows
+    try:
+        pyplot.show(block=False)
+        figure.canvas.draw()
+        player, shown = Player(film.count, delay), 0
+        figure.canvas.mpl_connect("key_press_event", lambda event: player.press(event.key or ""))
+        while not player.quit and pyplot.fignum_exists(figure.number):
+            wait = 0.05 if player.wait is None else min(0.05, player.wait)
+            figure.canvas.start_event_loop(max(0.001, wait))  # 0 would mean for ever
+            player.paused |= not player.tick()
+            if player.index != shown:
+                frame, shown = film.frame(player.index, _ROOM), player.index
+                ax.images[0].set_data(frame.shades / 255)
+                ax.title.set_text(_caption(frame))
+                figure.canvas.draw_idle()
+    finally:
+        pyplot.close(figure)
+
+
+def require_display() -> None:
+    """Refuse unless Matplotlib can open a window."""
+    from matplotlib import pyplot
+
+    registry: Any = backends.backend_registry  # type: ignore[attr-defined]
+    with suppress(ImportError):  # the toolkit that the user chose is missing, or has no display
+        pyplot.switch_backend(pyplot.get_backend())
+        if registry.resolve_backend(pyplot.get_backend())[1]:
+            return
+    raise LifeError(
+        "cannot open a window: there is no display, or Python has neither Tk nor Qt\n"
+        "Use --view terminal or --view none, or write an animation with -o run.gif"
+    )
+
+
+def _caption(frame: Frame) -> str:
+    return f"{frame.caption}   {frame.scale_note}".rstrip()

@@ -1,0 +1,48 @@
+"""What every view draws: frames, and films of them."""
+
+from typing import NamedTuple, Protocol
+
+from ..bits import Cells
+from ..text import brief
+
+START_DELAY = 0.5  # seconds for which the start is held
+DELAY = 0.1
+MAX_DELAY = 600
+
+
+class Frame(NamedTuple):
+    """One generation, scaled down if need be."""
+
+    shades: Cells  # a pixel is 0 where all its cells are dead, and 255 where all are alive
+    scale: int  # cells in the side of a pixel
+    generation: int
+    population: int
+
+    @property
+    def caption(self) -> str:
+        """The generation and the population in words."""
+        return f"Generation {brief(self.generation)}   Population {brief(self.population)}"
+
+    @property
+    def scale_note(self) -> str:
+        """What to tell the viewer about the scale, if anything."""
+        return f"scaled down 1:{brief(self.scale)}" if self.scale > 1 else ""
+
+
+class Film(Protocol):
+    """Frames of one rectangle of cells, which are made as they are asked for."""
+
+    @property
+    def title(self) -> str:
+        """What is shown, as printable text."""
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        """The rows and columns of cells that a frame covers."""
+
+    @property
+    def count(self) -> int:
+        """The number of frames."""
+
+    def frame(self, index: int, room: tuple[int, int]) -> Frame:
+        """Return a frame in at most `room` pixels. Going forwards is cheapest."""

@@ -1,0 +1,117 @@
+"""Frames as pixels: one panel for each film, side by side, each under its title and caption."""
+
+import importlib.util
+import re
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageDraw, ImageFont
+
+from ..bits import Bounds, Cells
+from .frame import Film, Frame
+from .style import Style, blend
+
+# The palette: 0 to 128 go from dead to alive, and 192 to 255 from dead to ink.
+ALIVE, _PAPER = 128, 192
+_OUTLINE = _PAPER + 20
+
+_USUAL_WIDTH, _USUAL_HEIGHT, _LARGEST_CELL = 960, 500, 20
+
+
+class Canvas:
+    """Draws films at a size that stays the same from frame to frame.
+
+    Unless the style sets a cell size, what has over `largest` cells a side is scaled down.
+    """
+
+    def __init__(self, films: Sequence[Film], style: Style, largest: int) -> None:
+        self.films, self.style = films, style
+        rows, cols = max(film.shape[0] for film in films), sum(film.shape[1] for film in films)
+        fitting = min(_USUAL_HEIGHT // rows, _USUAL_WIDTH // cols, _LARGEST_CELL)
+        self.cell_size = style.cell_size or max(1, fitting)
+        style.require_room(rows, cols)
+        self._room = (rows, cols) if style.cell_size else (largest, largest)
+        self.first = [film.frame(0, self._room) for film in films]
+
+        sizes = [[side * self.cell_size for side in frame.shades.shape] for frame in self.first]
+        self._font_size = max(13, max(width for _, width in sizes) // 60)
+        self._line = self._font_size * 3 // 2
+        margin = self._font_size if style.caption else 0
+        top, left = (margin + 2 * self._line if style.caption else 0), margin
+        self.panels: list[Bounds] = []  # where the cells are
+        self._text_spans: list[slice] = []
+        for film, (height, width) in zip(films, sizes, strict=True):
+            text = max(19 * self._font_size, min(len(film.title), 60) * self._font_size * 3 // 5)
+            slot = (
+                max(width, text if len(films) == 1 else 19 * self._font_size) if margin else width
+            )
+            self.panels.append(Bounds(top, left + (slot - width) // 2, height, width))
+            self._text_spans.append(slice(left, left + slot))
+            left += slot + self._font_size
+        self.shape = (
+            max(panel.bottom for panel in self.panels) + margin,
+            left - self._font_size + margin,
+        )
+
+    @cached_property
+    def palette(self) -> bytes:
+        """Red, green and blue of each of the 256 colours."""
+        colors = self.style.colors
+        cells = [blend(colors.dead, colors.alive, min(1, i / ALIVE)) for i in range(_PAPER)]
+        text = [blend(colors.dead, colors.ink, i / 63) for i in range(64)]
+        return bytes(part for color in cells + text for part in color)
+
+    def pixels(self, index: int) -> Cells:
+        """Return a frame of all the films as an array of indices into the palette."""
+        out = np.zeros(self.shape, np.uint8)
+        for i, (film, box) in enumerate(zip(self.films, self.panels, strict=True)):
+            frame = film.frame(index, self._room) if index else self.first[i]
+            if self.style.caption:
+                out[box.top - 1 : box.bottom + 1, box.left - 1 : box.right + 1] = _OUTLINE
+                self._write(out[:, self._text_spans[i]], film, frame)
+            colors = frame.shades - (frame.shades >> 1)
+            large = colors.repeat(self.cell_size, axis=1).repeat(self.cell_size, axis=0)
+            out[box.top : box.bottom, box.left : box.right] = large
+        return out
+
+    def image(self, pixels: Cells) -> Image.Image:
+        """Return an array of indices as an image with the palette."""
+        image = Image.fromarray(pixels)
+        image.putpalette(self.palette)
+        return image
+
+    def _write(self, out: Cells, film: Film, frame: Frame) -> None:
+        title = f"{frame.scale_note}: {film.title}" if frame.scale > 1 else film.title
+        size = self._font_size
+        # Each half of the caption has room to grow in, so that the words stand still.
+        halves = [_line(half, size, least=9 * size) for half in frame.caption.split("   ")]
+        caption = np.hstack([halves[0], _line(" ", size), halves[1]])
+        for row, line in enumerate((_line(title, size), caption)):
+            line = line[:, : out.shape[1]]
+            left, top = (out.shape[1] - line.shape[1]) // 2, size // 2 + row * self._line
+            out[top : top + len(line), left : left + line.shape[1]] = line
+
+
+def _line(text: str, size: int, least: int = 0) -> Cells:
+    """Return text as pixels, put together digit by digit, since lettering is slow."""
+    line = np.hstack([_lettering(piece, size) for piece in re.findall(r"\d|\D+", text)])
+    return np.pad(line, ((0, 0), (0, max(0, least - line.shape[1]))))
+
+
+@lru_cache(maxsize=256)
+def _lettering(text: str, size: int) -> Cells:
+    font = _font(size)
+    image = Image.new("L", (max(1, round(font.getlength(text))), size * 3 // 2))
+    ImageDraw.Draw(image).text((0, size // 8), text, fill=63, font=font)
+    coverage = np.asarray(image)
+    return np.where(coverage > 0, coverage + _PAPER, 0).astype(np.uint8)
+
+
+@lru_cache(maxsize=8)
+def _font(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
+    """Return Matplotlib's font, without the wait for its import. Pillow's has too few letters."""
+    spec = importlib.util.find_spec("matplotlib")
+    path = Path((spec and spec.origin) or ".").parent / "mpl-data/fonts/ttf/DejaVuSans.ttf"
+    return ImageFont.truetype(path, size) if path.is_file() else ImageFont.load_default(size)

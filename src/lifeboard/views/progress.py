@@ -1,0 +1,57 @@
+"""A progress bar, for work that turns out to be long, on a terminal only."""
+
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+
+from .console import is_terminal
+
+_PATIENCE = 1.5  # seconds before the bar appears
+_INTERVAL = 0.1
+
+
+@contextmanager
+def progress(what: str, total: int) -> Iterator[Callable[[int], None]]:
+    """Give a function that is told how much of the `total` is done. It is cheap to call."""
+    if not is_terminal(sys.stderr):
+        yield lambda done: None
+        return
+    start = time.monotonic()
+    due, show = start + _PATIENCE, None
+
+    def report(done: int) -> None:
+        nonlocal due, show
+        if (now := time.monotonic()) >= due:
+            due, show = now + _INTERVAL, show or _bar(what, stack)
+            share = done / total if total else 1.0
+            show(share, _time_left((now - start) * (1 - share) / share) if share else "")
+
+    with ExitStack() as stack:
+        yield report
+
+
+def _bar(what: str, stack: ExitStack) -> Callable[[float, str], None]:
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
+
+    bar = Progress(
+        TextColumn("{task.description}", markup=False),
+        BarColumn(complete_style="green"),
+        TaskProgressColumn(),
+        TextColumn("{task.fields[left]}"),
+        console=Console(stderr=True),
+        transient=True,
+        auto_refresh=False,
+        redirect_stdout=False,
+    )
+    task = bar.add_task(what, total=1, left="")
+    stack.enter_context(bar)
+    return lambda share, left: bar.update(task, completed=share, left=left, refresh=True)
+
+
+def _time_left(seconds: float) -> str:
+    if seconds >= 100 * 86400:
+        return "over 100 days left"
+    minutes, rest = divmod(round(seconds), 60)
+    return f"{minutes // 60}:{minutes % 60:02}:{rest:02} left"

@@ -1,0 +1,67 @@
+"""What several test modules need."""
+
+import os
+import shutil
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import strategies as st
+from PIL import Image, ImageSequence
+
+ROOT = Path(__file__).parent.parent
+LIFE = [sys.executable, "-m", "lifeboard"]
+EDGES = ["dead", "alive", "periodic"]
+GREEN, WHITE = (0, 255, 0), (255, 255, 255)
+
+edges = st.sampled_from(EDGES)
+seeds = st.integers(0, 2**32)
+counts = st.sets(st.sampled_from("012345678")).map(lambda digits: "".join(sorted(digits)))
+rules = st.builds("B{}/S{}".format, counts, counts)
+
+
+def reference_data(name):
+    """Return the path of other people's files, which are not ours to ship; skip without them."""
+    path = Path(os.environ.get("LIFEBOARD_TEST_DATA", ROOT.parent / "shared/data")) / name
+    if not path.exists():
+        pytest.skip(f"no reference data: {name}")
+    return path
+
+
+def program(name):
+    """Return the path of a program. Without it the test is skipped, but never in CI."""
+    path = shutil.which(name)
+    if not path and not os.environ.get("CI"):
+        pytest.skip(f"{name} is not installed")
+    assert path, f".ci/run must install {name}"
+    return path
+
+
+def gif_frames(file):
+    """Return the frames of a GIF as RGB arrays, and their durations in milliseconds."""
+    with Image.open(file) as gif:
+        frames = [
+            (np.asarray(frame.convert("RGB")), frame.info["duration"])
+            for frame in ImageSequence.Iterator(gif)
+        ]
+    return [pixels for pixels, _ in frames], [duration for _, duration in frames]
+
+
+def panels(pixels):
+    """Return what is inside each grey outline of a picture, from left to right."""
+    grey = (pixels.min(axis=2) == pixels.max(axis=2)) & (pixels[..., 0] < 255)
+    bottom = np.flatnonzero(grey.any(axis=1))[-1]
+    ends = np.flatnonzero(np.diff(grey[bottom].astype(int))).reshape(-1, 2)
+    tops = [np.flatnonzero(~grey[:bottom, left + 1])[-1] + 1 for left, _ in ends]
+    return [pixels[t + 1 : bottom, a + 2 : b] for t, (a, b) in zip(tops, ends, strict=True)]
+
+
+def cells_of(panel, shape):
+    """Return the cells of a panel, which must be solid squares of pure green or white."""
+    size = panel.shape[0] // shape[0]
+    cells = (panel[::size, ::size] == GREEN).all(axis=2)
+    squares = cells.repeat(size, axis=0).repeat(size, axis=1)
+    assert cells.shape == shape
+    assert np.array_equal(panel, np.where(squares[..., None], GREEN, WHITE))
+    return cells.astype(np.uint8)
