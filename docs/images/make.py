@@ -1,0 +1,24 @@
+"""Make the pictures of the manual again: python docs/images/make.py"""
+
+import contextlib
+import re
+from pathlib import Path
+
+import lifeboard as lb
+
+HERE = Path(__file__).parent
+
+edges = [lb.Board("r-pentomino", 50, edge=edge) for edge in lb.Edge]
+lb.animate(edges, HERE / "edges.gif", 100, cell_size=5)
+for name, board in {
+    "random": lb.Board.random(50, seed=1),
+    "r-pentomino": edges[0],
+    "glider": lb.Board("glider", 30, edge="periodic"),
+    "lwss": lb.Board("lwss", 30, edge="periodic"),
+}.items():
+    board.animate(HERE / f"{name}.gif", 100, cell_size=300 // board.shape[0])
+
+# The sweep is drawn by the manual's own example.
+examples = re.findall(r"```python\n(.*?)```", (HERE.parent / "python.md").read_text(), re.DOTALL)
+with contextlib.chdir(HERE):
+    exec(examples[0] + next(code for code in examples if "sweep.png" in code))
