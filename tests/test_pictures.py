@@ -87,7 +87,10 @@ def test_a_png_with_and_without_its_caption():
 def test_a_huge_board_is_scaled_down_and_a_lone_cell_still_shows(side):
     board = lb.Board(size=(30, side))
     board[29, -1] = 1
-    board.save("huge.png", caption=False)
+    with pytest.warns(lb.LifeWarning, match="scaled down"):
+        board.save("huge.png", caption=False)
+    with pytest.raises(lb.LifeError, match="scaled down"):
+        lb.Board("huge.png")
     shown = pixels("huge.png")
     assert shown.shape[1] <= 4096
     assert np.argwhere((shown != WHITE).any(axis=2)).tolist() == [[n - 1 for n in shown.shape[:2]]]
@@ -200,7 +203,9 @@ def test_play_prints_the_frames_where_there_is_no_terminal(capsys):
 def test_the_window_obeys_its_keys():
     pytest.importorskip("tkinter")
     xdotool = program("xdotool")
-    with subprocess.Popen([program("Xvfb"), "-displayfd", "1"], stdout=subprocess.PIPE) as server:
+    with subprocess.Popen(
+        [program("Xvfb"), "-noreset", "-displayfd", "1"], stdout=subprocess.PIPE
+    ) as server:
         env = os.environ | {"DISPLAY": f":{int(server.stdout.readline())}", "MPLBACKEND": "tkagg"}
         command = [*LIFE, "run", "glider", "--size=9x9", "--view=window", "--delay=600", "--json"]
         player = subprocess.Popen(command, env=env, stdout=subprocess.PIPE, text=True)

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from .errors import LifeError, LifeWarning
     from .pattern import Pattern
     from .rule import Rule
+    from .starts import load, parse
+    from .starts.classics import catalogue
     from .world import animate
 
 __version__ = "0.1.0"
@@ -29,6 +31,9 @@ __all__ = [
     "Pattern",
     "Rule",
     "animate",
+    "catalogue",
+    "load",
+    "parse",
     "step",
 ]
 
@@ -40,6 +45,8 @@ _HOMES = {
     "errors": ["LifeError", "LifeWarning"],
     "pattern": ["Pattern"],
     "rule": ["Rule"],
+    "starts": ["load", "parse"],
+    "starts.classics": ["catalogue"],
     "world": ["animate"],
 }
 

@@ -61,7 +61,7 @@ def cell_array(value: Any, *, batch: bool = False) -> NDArray[Any]:
     except ValueError:
         raise LifeError("the rows of the array differ in length; fill them up with 0") from None
     if array.ndim < 2 or (array.ndim > 2 and not batch):
-        remedy = "reshape it to (rows, cols)" if array.ndim < 2 else "pick one board from it"
+        remedy = "reshape it to (rows, cols)" if array.ndim < 2 else "pick one frame from it"
         given = f"has shape {array.shape}" if array.ndim else f"is {quoted(value)}"
         raise LifeError(f"a board is a 2-D array of 0 and 1, and this {given}; {remedy}")
     if 0 in array.shape[-2:]:

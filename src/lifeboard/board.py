@@ -45,6 +45,8 @@ class Board(World):
     ) -> None:
         resolved = starts.resolve(start)
         record = resolved.record
+        if size is None or edge is None:
+            resolved.require_grid_we_have()
         self._rule = record.rule if rule is None else Rule(rule)
         self._name, self._comments = record.name, record.comments
         self._seed = start.seed if isinstance(start, Board) else None

@@ -1,13 +1,15 @@
 """What pictures and files need to know of a set of live cells, however it is stored."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Protocol
 
+import numpy as np
 from numpy.typing import NDArray
 
 from . import bits
 from .bits import Bounds, Cells, Words
-from .quadtree import Quadtree
+from .quadtree import Integers, Quadtree
 
 
 class CellSet(Protocol):
@@ -26,6 +28,12 @@ class CellSet(Protocol):
 
     def view(self, box: Bounds, room: tuple[int, int]) -> tuple[Cells, int]:
         """Return the shades of `box` in at most `room` pixels, and the cells in a pixel's side."""
+
+    def octets(self) -> Iterator[tuple[Integers, Integers, Cells]]:
+        """Yield the live cells in reading order: rows, columns, and the 8 cells east from there.
+
+        Each piece ends with a whole row.
+        """
 
     def tree(self) -> Quadtree:
         """Return the cells as a quadtree."""
@@ -65,6 +73,14 @@ class Bitmap:
         whole = box == (0, 0, len(self.packed), self.cols)
         return bits.scaled_down(self.packed if whole else self.words(box), box.width, scale), scale
 
+    def octets(self) -> Iterator[tuple[Integers, Integers, Cells]]:
+        """Yield the live cells in reading order, as `CellSet` describes."""
+        for slab in bits.slabs(len(self.packed), 16 * self.packed.shape[1]):
+            octets = self.packed[slab].view(np.uint8)
+            rows, cols = np.nonzero(octets)
+            if len(rows):
+                yield rows + slab.start, 8 * cols, octets[rows, cols]
+
     def tree(self) -> Quadtree:
         """Return the cells as a quadtree."""
         return Quadtree.from_words(self.packed)
@@ -74,3 +90,16 @@ def window(cells: CellSet, box: Bounds) -> Cells:
     """Return the cells in `box` as a uint8 array."""
     bits.require_array(box.height, box.width)
     return bits.unpack(cells.words(box), box.width)
+
+
+def strips(cells: CellSet, box: Bounds) -> Iterator[Cells]:
+    """Yield the cells in `box` as uint8 arrays of some rows each, from the top."""
+    for rows in bits.slabs(box.height, bits.words_for(box.width)):
+        yield window(cells, box._replace(top=box.top + rows.start, height=rows.stop - rows.start))
+
+
+def places(cells: CellSet) -> Iterator[Integers]:
+    """Yield the live cells in reading order, as arrays of (row, col) pairs."""
+    for rows, cols, octets in cells.octets():
+        found = np.flatnonzero(np.unpackbits(octets, bitorder="little"))
+        yield np.stack([rows[found >> 3], cols[found >> 3] + (found & 7)], axis=1)

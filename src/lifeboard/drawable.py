@@ -1,17 +1,16 @@
 """What patterns and worlds have in common: cells that can be read, drawn and saved."""
 
-import io
 from abc import ABC, abstractmethod
 from typing import TYPE_CHECKING, Any
 
 from numpy.typing import DTypeLike, NDArray
 
-from . import formats
 from .arguments import whole
 from .bits import Bounds, Cells
 from .cellset import window
 from .errors import LifeError
 from .files import PathLike
+from .formats import writing
 from .formats.record import Record, Still
 from .rule import Rule
 from .views.style import ColorsLike, Style, as_colors
@@ -78,7 +77,7 @@ class Drawable(ABC):
         caption: bool = True,
     ) -> None:
         """Write the cells in the format of the extension. The keywords are for a .png."""
-        formats.write(self._record(), path, Style.of(cell_size, colors, caption))
+        writing.write(self._record(), path, Style.of(cell_size, colors, caption))
 
     def show(
         self, ax: "Axes | None" = None, title: str | None = None, *, colors: ColorsLike = None
@@ -97,6 +96,4 @@ class Drawable(ABC):
     def _repr_png_(self) -> bytes:
         from .formats import image
 
-        picture = io.BytesIO()
-        image.write(self._record(), picture, Style(), largest=800)
-        return picture.getvalue()
+        return image.drawn(self._record(), Style(), largest=800)[0]

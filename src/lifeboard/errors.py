@@ -1,9 +1,10 @@
 """What lifeboard raises and warns with."""
 
-import difflib
 import sys
 import warnings
 from collections.abc import Iterable
+
+from .text import folded
 
 
 class LifeError(ValueError):
@@ -28,5 +29,8 @@ def warn(message: str) -> None:
 
 def did_you_mean(word: str, choices: Iterable[str]) -> str:
     """Return " (did you mean 'x'?)" for the nearest choice, or "" when none is near."""
-    nearest = difflib.get_close_matches(word[:100].lower(), list(choices), n=1)
-    return f" (did you mean {nearest[0]!r}?)" if nearest else ""
+    import difflib
+
+    by_folded = {folded(choice): choice for choice in choices}
+    nearest = difflib.get_close_matches(folded(word[:100]), by_folded, n=1)
+    return f" (did you mean {by_folded[nearest[0]]!r}?)" if nearest else ""

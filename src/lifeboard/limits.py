@@ -11,6 +11,9 @@ from .text import brief
 MAX_EXPONENT = 4096
 MAX_NUMBER = 1 << MAX_EXPONENT  # of a coordinate or a generation
 
+MAX_TEXT = 1 << 30  # bytes of a text file, unpacked
+MAX_SPELLED = 1 << 30  # live cells in the runs of an RLE
+
 _ROOT = Path("/")
 _ALWAYS_FITS = 32 << 20  # asking the system costs more than such a request does
 

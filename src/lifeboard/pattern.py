@@ -10,12 +10,13 @@ from numpy.typing import ArrayLike, NDArray
 from . import bits
 from .arguments import cell_array, pair, whole
 from .bits import Bounds
-from .cellset import Bitmap
+from .cellset import Bitmap, places
 from .drawable import Drawable
 from .edge import Edge
 from .errors import LifeError
-from .formats import pickled
+from .formats import pickled, rle
 from .formats.record import Record
+from .limits import require_memory
 from .quadtree import Quadtree
 from .rule import LIFE, Rule, RuleLike
 from .text import counted, dimensions, quoted
@@ -90,7 +91,13 @@ class Pattern(Drawable):
         box = self.bounds
         if box and (min(box.top, box.left) < -(2**63) or max(box.bottom, box.right) > 2**63):
             raise LifeError("the coordinates are past int64; move the pattern with shifted()")
-        return np.stack(self._tree.cells(), axis=1).astype(np.int64, copy=False)
+        what = f"a list of {counted(self.population, 'cell')}"
+        require_memory(32 * self.population, what, "take a window of the pattern instead")
+        return np.concatenate([np.zeros((0, 2), np.int64), *places(self._tree)]).astype(np.int64)
+
+    def to_rle(self) -> str:
+        """Return the text of an RLE file."""
+        return b"".join(rle.write(self._held)).decode()
 
     def shifted(self, *, dx: int = 0, dy: int = 0) -> "Pattern":
         """Return the pattern `dx` columns to the right and `dy` rows down."""

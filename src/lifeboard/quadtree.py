@@ -13,7 +13,8 @@ trees over the same square hold the same cells exactly when their arrays are equ
 goes through a whole level at a time, which keeps the loops inside NumPy.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+import itertools
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, TypeAlias
@@ -90,13 +91,6 @@ class Quadtree:
         return Quadtree(leaves, tuple(levels))
 
     @staticmethod
-    def from_bytes(rows: Integers, cols: Integers, octets: NDArray[np.uint8]) -> "Quadtree":
-        """Return the tree with the 8 cells `octets[i]` from cell (rows[i], 8 * cols[i]) east."""
-        if not len(octets):
-            return Quadtree.empty()
-        return Quadtree.from_leaves(*gather_leaves(rows, cols, octets))
-
-    @staticmethod
     def from_cells(rows: Integers, cols: Integers) -> "Quadtree":
         """Return the tree of the cells (rows[i], cols[i]), which may repeat."""
         if not len(rows):
@@ -104,8 +98,8 @@ class Quadtree:
         top, left = int(rows.min()), int(cols.min())
         largest = max(abs(top), abs(left), int(rows.max()), int(cols.max()))
         rows, cols = integers(rows, largest) - top, integers(cols, largest) - left
-        octets = (1 << (cols & 7)).astype(np.uint8)
-        return Quadtree.from_bytes(rows, cols >> 3, octets).shifted(top, left)
+        words = np.uint64(1) << (cols & 63).astype(np.uint64)
+        return Quadtree.from_leaves(*gather_leaves(rows, cols >> 6, words)).shifted(top, left)
 
     @staticmethod
     def from_words(words: Words) -> "Quadtree":
@@ -230,17 +224,28 @@ class Quadtree:
             ids = nodes[ids[parent], quadrant]
         return rows, cols, self.leaves[ids]
 
-    def cells(self) -> tuple[Integers, Integers]:
-        """Return the rows and the columns of the live cells, in reading order."""
-        what = f"a list of {counted(self.population, 'cell')}"
-        require_memory(80 * self.population, what, "take a window of the pattern instead")
+    def octets(self) -> Iterator[tuple[Integers, Integers, Cells]]:
+        """Yield the live cells in reading order: rows, columns, and the 8 cells east from there.
+
+        Each piece ends with a whole row.
+        """
+        counts = (self.leaves > 0).astype(float)
+        for nodes in self.levels:
+            counts = np.minimum(counts[nodes].sum(axis=1), 1e30)
+        what = f"spelling out {counted(self.population, 'cell')}"
+        require_memory(100 * int(counts[-1]), what, "take a window of them, or save them as .mc")
         rows, cols, squares = self.placed_leaves()
-        leaf, row, col = np.nonzero(_leaf_cells(squares))
-        largest = max(abs(self.top), abs(self.left)) + (1 << self.level)
-        rows = 8 * integers(rows, largest)[leaf] + row + self.top
-        cols = 8 * integers(cols, largest)[leaf] + col + self.left
         order = np.argsort(rows, kind="stable")  # the tree gives each row from west to east
-        return rows[order], cols[order]
+        largest = max(abs(self.top), abs(self.left)) + (1 << self.level)
+        rows, cols = integers(rows[order], largest), integers(cols[order], largest)
+        octets = squares[order].view(np.uint8).reshape(-1, 8)
+        starts = np.flatnonzero(np.diff(rows, prepend=-1))  # of each row of leaves
+        starts = starts[np.flatnonzero(np.diff(starts >> 13, prepend=-1))].tolist()
+        for start, stop in itertools.pairwise([*starts, len(rows)]):
+            line, leaf = np.nonzero(octets[start:stop].T)
+            order = np.argsort(rows[start + leaf], kind="stable")
+            line, leaf = line[order], start + leaf[order]
+            yield 8 * rows[leaf] + line + self.top, 8 * cols[leaf] + self.left, octets[leaf, line]
 
     # Moving
 
@@ -345,13 +350,16 @@ class Quadtree:
         return tree.shifted(box.top, box.left)
 
 
-def gather_leaves(
-    rows: Integers, cols: Integers, octets: NDArray[np.uint8]
-) -> tuple[Integers, Integers, Words]:
-    """Turn what `Quadtree.from_bytes` takes into what `Quadtree.from_leaves` takes."""
-    return merge_leaves(
-        [(rows >> 3, cols, octets.astype(np.uint64) << (8 * (rows & 7)).astype(np.uint64))]
-    )
+def gather_leaves(rows: Integers, cols: Integers, words: Words) -> tuple[Integers, Integers, Words]:
+    """Return placed leaves for the 64 cells `words[i]` from cell (rows[i], 64 * cols[i]) east."""
+    block_rows, block_cols, block = _distinct_places(rows >> 3, cols)
+    blocks = np.zeros((len(block_rows), 8), np.uint64)  # 8 rows of 64 cells
+    np.bitwise_or.at(blocks.reshape(-1), 8 * block + (rows & 7).astype(np.int64), words)
+    octets = blocks.view(np.uint8).reshape(-1, 8, 8).swapaxes(1, 2)
+    squares = np.ascontiguousarray(octets).view(np.uint64)[..., 0]
+    block, place = np.nonzero(squares)
+    wide = integers(block_cols, 8 * int(block_cols.max()))
+    return block_rows[block], 8 * wide[block] + place, squares[block, place]
 
 
 def merge_leaves(

@@ -11,6 +11,11 @@ def printable(text: str) -> str:
     return _UNSAFE.sub(lambda found: " " if found[0].isspace() else "?", text)
 
 
+def folded(name: str) -> str:
+    """Return a name in the form in which names are compared: no case, spaces, -, _ or '."""
+    return re.sub(r"[\s\-_'\u2019]", "", name.lower().replace("&", "and"))
+
+
 def quoted(value: object) -> str:
     """Return a short repr of something that the user gave, for an error message."""
     if isinstance(value, int) and abs(value) >= 10**15:

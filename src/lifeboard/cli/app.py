@@ -7,7 +7,7 @@ import typer
 
 from .. import __version__
 from ..errors import LifeError
-from . import run
+from . import convert, listing, run, show
 
 _EXAMPLES = """\
 Try:
@@ -19,6 +19,9 @@ life run random --size 80x40 --seed 1
 
 app = typer.Typer(add_completion=False, context_settings={"help_option_names": ["-h", "--help"]})
 app.command("run", epilog=run.EXAMPLES)(run.run)
+app.command("list")(listing.list_patterns)
+app.command("show")(show.show)
+app.command("convert")(convert.convert)
 
 
 def _version(asked: bool) -> None:

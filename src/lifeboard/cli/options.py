@@ -1,11 +1,16 @@
 """Reading the values of options."""
 
 import re
+import sys
 
+from .. import starts
 from ..arguments import whole
 from ..errors import LifeError
+from ..formats import reading
 from ..limits import MAX_EXPONENT, MAX_NUMBER
 from ..text import quoted
+
+START = "a name from `life list`, a file, an apgcode, or - for standard input."
 
 _DIGITS = r"\d+(?:_\d+)*|\d{1,3}(?:,\d{3})+"
 
@@ -48,3 +53,11 @@ def size(text: str) -> int | tuple[int, int]:
         )
     numbers = [number(side, "--size", 1) for side in sides]
     return numbers[0] if len(numbers) == 1 else (numbers[1], numbers[0])
+
+
+def start(text: str) -> starts.Start:
+    """Return the start that a command's argument names."""
+    if text != "-":
+        return starts.resolve(text)
+    with reading.naming("standard input"):
+        return starts.Start(reading.read(reading.contents(sys.stdin.buffer)))

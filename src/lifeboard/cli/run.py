@@ -9,10 +9,11 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from .. import files, formats, starts
+from .. import files, starts
 from ..arguments import real
 from ..board import Board
 from ..errors import LifeError
+from ..formats import writing
 from ..views import chart, console
 from ..views.frame import DELAY, MAX_DELAY
 from ..views.style import Style
@@ -47,7 +48,7 @@ def _option(panel: str, metavar: str, help: str, *names: str) -> object:
 def run(
     start: Annotated[
         str,
-        Argument(metavar="START", help="random, r-pentomino, glider, lwss, mwss or hwss."),
+        Argument(metavar="START", help=f"random, or {options.START}"),
     ] = "random",
     size: Annotated[
         str | None, _option("World", "N|WxH", "The board's side, or width x height (50).")
@@ -59,7 +60,8 @@ def run(
         ),
     ] = None,
     rule: Annotated[
-        str | None, _option("World", "B/S", "How cells change, such as B36/S23 (B3/S23).")
+        str | None,
+        _option("World", "RULE", "How cells change, such as B36/S23 or HighLife (B3/S23)."),
     ] = None,
     seed: Annotated[
         str | None, _option("World", "N", "Repeat a random start (drawn, and reported).")
@@ -91,13 +93,14 @@ def run(
         _option(
             "Output",
             "FILE",
-            "Write an animation (.gif, .mp4) or the last generation (.png). Repeatable.",
+            "Write an animation (.gif, .mp4), or the last generation (.rle, .mc, .png, .csv and "
+            "more). Repeatable.",
             "-o",
             "--output",
         ),
     ] = None,
     frames: Annotated[
-        str | None, _option("Output", "FILE", "Write all frames as an array (.npy).")
+        str | None, _option("Output", "FILE", "Write all frames as an array (.npy, .mat).")
     ] = None,
     populations: Annotated[
         str | None,
@@ -139,7 +142,7 @@ def run(
         with film.reporting():
             last = film.finish() if view is View.NONE else film.at(film.count - 1)
         for path in outputs.stills:
-            formats.write(last._record(), path, style)
+            writing.write(last._record(), path, style)
     for path in outputs.paths:
         notice(f"wrote {path}")
     if view is not View.NONE:
@@ -161,7 +164,7 @@ def _world(
     if rule and rule.strip().lower() in ("1", "2", "3", "dead", "alive", "periodic"):
         raise LifeError(f"{rule} is an edge, and a rule looks like B3/S23; use `--edge {rule}`")
     shape = None if size is None else options.size(size)
-    if start.lower() == "random":
+    if start.lower() == "random" and not os.path.isfile(start):
         return Board.random(
             shape or starts.DEFAULT_SIZE,
             density=0.5 if density is None else density,
@@ -169,10 +172,11 @@ def _world(
             edge=edge,
             rule=rule,
         )
-    resolved = starts.resolve(start)
+    resolved = options.start(start)
     if seed is not None or density is not None:
         notice("--seed and --density have no effect, since the start is not random")
     if size is None and edge is None and not resolved.record.shape:
+        resolved.require_grid_we_have()
         raise LifeError("say which board to play it on, such as `--size 50` or `--edge periodic`")
     return Board(resolved, shape, edge=edge, rule=rule)
 
@@ -189,16 +193,16 @@ class _Outputs:
         style: Style,
     ) -> None:
         self.film, self.style = film, style
-        paths = [files.writable(path, (*_ANIMATIONS, *formats.EXTENSIONS)) for path in outputs]
+        paths = [files.writable(path, (*_ANIMATIONS, *writing.EXTENSIONS)) for path in outputs]
         self.animations = [path for path in paths if files.extension(path, _ANIMATIONS)]
         self.stills = [path for path in paths if path not in self.animations]
         for path in self.stills:
-            formats.check(film.latest._record(), path, style)
+            writing.check(film.latest._record(), path, style)
         for path in self.animations:
             from ..views import animation
 
             animation.check(path, film.count)
-        self.frames = None if frames is None else formats.check_frames(frames, film.count, film.box)
+        self.frames = None if frames is None else writing.check_frames(frames, film.count, film.box)
         self.chart = None if populations is None else chart.check(populations, film.count)
         self.paths: list[Path] = [*paths, *filter(None, [self.frames, self.chart])]
         if len(set(map(os.path.realpath, self.paths))) < len(self.paths):
@@ -215,7 +219,7 @@ class _Outputs:
         if self.frames:
             with film.reporting(f"Writing {self.frames.name}"):
                 cells = (world._record().cells for world in film)
-                formats.write_frames(cells, film.count, film.box, self.frames)
+                writing.write_frames(cells, film.count, film.box, self.frames)
         if self.chart:
             with film.reporting(f"Writing {self.chart.name}"):
                 points = ((world.generation, world.population) for world in film)

@@ -1,15 +1,109 @@
-"""Pictures as files."""
+"""Pictures as files. Ours say where their cells are; in any other, a pixel is a cell."""
 
-from typing import BinaryIO
+import io
+import json
+import warnings
+from collections.abc import Callable, Iterator
+from typing import Any
 
-from ..views.picture import Canvas
+import numpy as np
+from PIL import BmpImagePlugin, GifImagePlugin, Image, PngImagePlugin
+
+from ..arguments import whole
+from ..bits import Cells
+from ..errors import LifeError, warn
+from ..limits import require_memory
+from ..text import dimensions
+from ..views.picture import KEY, Canvas
 from ..views.style import Style
+from . import pickled
 from .record import Record, Still
 
 _LARGEST = 4096  # cells a side, beyond which a picture is scaled down
+_READERS: dict[bytes, Callable[[io.BytesIO], Image.Image]] = {
+    b"\x89P": PngImagePlugin.PngImageFile,
+    b"GI": GifImagePlugin.GifImageFile,
+    b"BM": BmpImagePlugin.BmpImageFile,
+}
 
 
-def write(record: Record, file: BinaryIO, style: Style, largest: int = _LARGEST) -> None:
-    """Write a PNG."""
-    canvas = Canvas([Still(record)], style, largest)
-    canvas.image(canvas.pixels(0)).save(file, "PNG")
+def read(data: memoryview) -> Record:
+    """Return the cells of a PNG, a BMP, or the first frame of a GIF."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            image = _READERS[bytes(data[:2])](io.BytesIO(data))
+            what = f"an image of {dimensions(image.height, image.width)} pixels"
+            require_memory(20 * image.height * image.width, what, "use a smaller one")
+            pixels = _on_white(image)
+    except (LifeError, MemoryError):
+        raise
+    except Exception:  # Pillow's decoders have no one kind of error
+        raise LifeError("this image is damaged or cut short; save it again") from None
+    note = image.info.get(KEY) or image.info.get("comment", b"")
+    try:
+        layout = json.loads(note)
+        ours = layout[KEY] == 1
+    except (ValueError, LookupError, TypeError, RecursionError):
+        ours = False
+    if ours:
+        try:
+            return _ours(pixels, layout)
+        except LifeError:
+            raise
+        except (ValueError, LookupError, TypeError, AttributeError, OverflowError):
+            raise LifeError("lifeboard's note in this image is damaged; save it again") from None
+    darkest, lightest = pixels.min(axis=2), pixels.max(axis=2)
+    cells = (darkest < 128) | (lightest - darkest > 64)
+    if cells.all() and (pixels != pixels[0, 0]).any():
+        raise LifeError("the image has no light background; draw the live cells dark on white")
+    return Record.of_array(cells)
+
+
+def _on_white(image: Image.Image) -> Cells:
+    """Return an image as RGB, in which what was transparent is white."""
+    if image.mode.startswith("I"):  # 16 bits of grey, which Pillow would clip
+        image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
+    if image.has_transparency_data:
+        image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
+    return np.asarray(image.convert("RGB"))
+
+
+def _ours(pixels: Cells, layout: dict[str, Any]) -> Record:
+    if layout["scale"] != 1:
+        raise LifeError("this picture was scaled down, so cells are lost; start from a .rle or .mc")
+    if len(layout["panels"]) != 1:
+        raise LifeError("this picture shows several worlds; start from a picture of one")
+    if list(pixels.shape[:2]) != layout["pixels"]:
+        raise LifeError("this picture was cropped or resized; use it as lifeboard wrote it")
+    top, left, height, width = layout["panels"][0]
+    size = whole(layout["cell_size"], "the cell size", 1)
+    middles = pixels[top : top + height, left : left + width][size // 2 :: size, size // 2 :: size]
+    dead, alive = (np.abs(middles - np.array(c, np.int16)).sum(axis=2) for c in layout["colors"])
+    board = Record.of_array(alive < dead)
+    about = layout.get("record")
+    if not about:  # an animation
+        return board
+    if about["shape"] == list(alive.shape):
+        return pickled.with_metadata(board.cells, about)
+    corner = (whole(coordinate, "a coordinate") for coordinate in about["corner"])
+    return pickled.with_metadata(board.cells.tree().shifted(*corner), about)
+
+
+def write(record: Record, style: Style) -> Iterator[bytes]:
+    """Return the pieces of a PNG, from which `read` gives the same record."""
+    png, scale = drawn(record, style, _LARGEST)
+    if scale > 1:
+        warn("the picture is scaled down, so it cannot be read back; .rle and .mc keep every cell")
+    yield png
+
+
+def drawn(record: Record, style: Style, largest: int) -> tuple[bytes, int]:
+    """Return a PNG of at most `largest` cells a side, and how far it had to be scaled down."""
+    still = Still(record, margin=int(style.caption))
+    canvas = Canvas([still], style, largest)
+    about = pickled.metadata(record) | {"corner": still.box[:2]}
+    info = PngImagePlugin.PngInfo()
+    info.add_text(KEY, json.dumps(canvas.layout | {"record": about}))
+    out = io.BytesIO()
+    canvas.image(canvas.pixels(0)).save(out, "PNG", pnginfo=info)
+    return out.getvalue(), canvas.first[0].scale

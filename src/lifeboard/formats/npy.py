@@ -1,20 +1,53 @@
 """NumPy's .npy files."""
 
-from collections.abc import Iterable
-from typing import BinaryIO
+import io
+import math
+import warnings
+from collections.abc import Iterable, Iterator
+from typing import Any
 
 import numpy as np
+from numpy.lib import format as npy_format
+from numpy.typing import NDArray
 
-from .. import bits
 from ..bits import Bounds
-from ..cellset import CellSet, window
+from ..cellset import CellSet, strips
+from ..errors import LifeError
+
+MAGIC = b"\x93NUMPY"
 
 
-def write_cells(frames: Iterable[CellSet], box: Bounds, file: BinaryIO, *leading: int) -> None:
-    """Write the cells in `box` of each frame, as uint8 of (*leading, rows, cols)."""
-    header = {"descr": "|u1", "fortran_order": False, "shape": (*leading, box.height, box.width)}
-    np.lib.format.write_array_header_1_0(file, header)
+def read(data: memoryview) -> NDArray[Any]:
+    """Return the array as a view of `data`. Nothing is ever unpickled."""
+    head = io.BytesIO(data[: 1 << 16])
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            major, _ = npy_format.read_magic(head)
+            reader = (
+                npy_format.read_array_header_1_0 if major == 1 else npy_format.read_array_header_2_0
+            )
+            shape, fortran_order, dtype = reader(head)
+    except Exception:  # NumPy reads the header as Python, and lets all of that parser's errors out
+        raise LifeError("the header of this .npy file is damaged; save it again") from None
+    if dtype.kind not in "biuf":
+        raise LifeError(f"the array holds {dtype.name}, not numbers; save array.astype('uint8')")
+    count = math.prod(shape)
+    if min(shape, default=0) < 0 or count * dtype.itemsize > len(data) - head.tell():
+        raise LifeError("this .npy file is cut short; save it again")
+    if not count:
+        raise LifeError("the array is empty; a board needs a row and a column")
+    flat = np.frombuffer(data, dtype, count, head.tell())
+    return flat.reshape(shape, order="F" if fortran_order else "C")
+
+
+def write(frames: Iterable[CellSet], box: Bounds, count: int | None) -> Iterator[bytes]:
+    """Return the pieces of uint8 of (count, rows, cols), or with no `count` of (rows, cols)."""
+    shape = (box.height, box.width) if count is None else (count, box.height, box.width)
+    head = io.BytesIO()
+    npy_format.write_array_header_1_0(
+        head, {"descr": "|u1", "fortran_order": False, "shape": shape}
+    )
+    yield head.getvalue()
     for cells in frames:
-        for rows in bits.slabs(box.height, bits.words_for(box.width)):
-            slab = box._replace(top=box.top + rows.start, height=rows.stop - rows.start)
-            file.write(window(cells, slab).data)
+        for strip in strips(cells, box):
+            yield strip.tobytes()

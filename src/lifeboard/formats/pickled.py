@@ -4,12 +4,14 @@ from typing import Any
 
 import numpy as np
 
+from ..arguments import board_shape, whole
 from ..bits import words_for
 from ..cellset import Bitmap, CellSet
 from ..edge import Edge
 from ..errors import LifeError
 from ..quadtree import Quadtree
 from ..rule import Rule
+from .grid import Grid
 from .record import Record
 
 VERSION = 1
@@ -24,34 +26,43 @@ def to_state(record: Record) -> dict[str, Any]:
         tree = record.cells.tree()
         levels = [nodes.tobytes() for nodes in tree.levels]
         cells = {"leaves": tree.leaves.tobytes(), "levels": levels, "corner": (tree.top, tree.left)}
-    return cells | {
-        "version": VERSION,
-        "rule": str(record.rule),
-        "name": record.name,
-        "comments": record.comments,
-        "generation": record.generation,
-        "shape": record.shape,
-        "edge": record.edge and record.edge.value,
-    }
+    return cells | metadata(record) | {"version": VERSION}
 
 
 def from_state(state: dict[str, Any]) -> Record:
     """Return the record that `to_state` was given."""
     if state["version"] > VERSION:
         raise LifeError("this pickle is from a later lifeboard; upgrade with pip install -U")
-    cells: CellSet
     if "words" in state:
-        words = np.frombuffer(state["words"], np.uint64)
-        cells = Bitmap(words.reshape(-1, words_for(state["cols"])), state["cols"])
-    else:
-        levels = tuple(np.frombuffer(nodes, np.int64).reshape(-1, 4) for nodes in state["levels"])
-        cells = Quadtree(np.frombuffer(state["leaves"], np.uint64), levels, *state["corner"])
+        words = np.frombuffer(state["words"], np.uint64).reshape(-1, words_for(state["cols"]))
+        return with_metadata(Bitmap(words, state["cols"]), state)
+    levels = tuple(np.frombuffer(nodes, np.int64).reshape(-1, 4) for nodes in state["levels"])
+    leaves = np.frombuffer(state["leaves"], np.uint64)
+    return with_metadata(Quadtree(leaves, levels, *state["corner"]), state)
+
+
+def metadata(record: Record) -> dict[str, Any]:
+    """Return all but the cells, in types that JSON has too."""
+    return {
+        "rule": str(record.rule),
+        "name": record.name,
+        "comments": record.comments,
+        "generation": record.generation,
+        "shape": record.shape,
+        "edge": record.edge and record.edge.value,
+        "grid": record.foreign_grid and record.foreign_grid.text,
+    }
+
+
+def with_metadata(cells: CellSet, about: dict[str, Any]) -> Record:
+    """Return the record of these cells and what `metadata` gave, which a file may have spoiled."""
     return Record(
         cells,
-        Rule(state["rule"]),
-        state["name"],
-        state["comments"],
-        state["generation"],
-        state["shape"],
-        state["edge"] and Edge(state["edge"]),
+        Rule(about["rule"]),
+        None if about["name"] is None else str(about["name"]),
+        tuple(map(str, about["comments"])),
+        whole(about["generation"], "the generation", 0),
+        None if about["shape"] is None else board_shape(about["shape"]),
+        None if about["edge"] is None else Edge(about["edge"]),
+        None if about["grid"] is None else Grid.parse(about["grid"]),
     )

@@ -3,13 +3,17 @@
 from dataclasses import dataclass
 from typing import ClassVar
 
+from numpy.typing import ArrayLike
+
 from .. import bits
+from ..arguments import cell_array
 from ..bits import Bounds
 from ..cellset import Bitmap, CellSet
 from ..edge import Edge
 from ..rule import LIFE, Rule
 from ..text import dimensions, printable
 from ..views.frame import Frame
+from .grid import Grid
 
 
 @dataclass(frozen=True)
@@ -23,6 +27,13 @@ class Record:
     generation: int = 0
     shape: tuple[int, int] | None = None
     edge: Edge | None = None
+    foreign_grid: Grid | None = None  # one that lifeboard cannot run, kept for converting
+
+    @staticmethod
+    def of_array(array: ArrayLike) -> "Record":
+        """Return the record of a matrix, which keeps its dead margins: it is a board."""
+        cells = cell_array(array)
+        return Record(Bitmap.of(cells), shape=(cells.shape[0], cells.shape[1]))
 
     def extent(self, margin: int = 0) -> Bounds:
         """Return the rectangle to show: the whole board, or else the live cells and a `margin`."""
@@ -54,14 +65,16 @@ class Record:
 
 
 class Still:
-    """A record as a film of one frame."""
+    """A record as a film of one frame, which has at least one cell."""
 
     count: ClassVar[int] = 1
 
     def __init__(self, record: Record, margin: int = 1) -> None:
-        self.record, self.title, self.box = record, record.title, record.extent(margin)
-        self.shape = max(1, self.box.height), max(1, self.box.width)
+        self.record, self.title = record, record.title
+        top, left, height, width = record.extent(margin)
+        self.shape = max(1, height), max(1, width)
+        self.box = Bounds(top, left, *self.shape)
 
     def frame(self, index: int, room: tuple[int, int]) -> Frame:
         """Return the one frame."""
-        return self.record.frame(Bounds(self.box.top, self.box.left, *self.shape), room)
+        return self.record.frame(self.box, room)

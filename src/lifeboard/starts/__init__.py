@@ -7,14 +7,17 @@ from typing import Any, NamedTuple, TypeAlias
 
 from numpy.typing import ArrayLike
 
-from ..arguments import board_shape, cell_array
+from ..arguments import board_shape
 from ..bits import Bounds
-from ..cellset import Bitmap
 from ..drawable import Drawable
 from ..errors import LifeError, did_you_mean
+from ..files import PathLike
+from ..formats import apgcode, reading
 from ..formats.record import Record
+from ..pattern import Pattern
 from ..quadtree import Quadtree
 from ..text import dimensions, printable, quoted
+from .classics import catalogue
 from .exercise import PLACINGS, Placing
 
 DEFAULT_SIZE = 50
@@ -27,6 +30,14 @@ class Start(NamedTuple):
 
     record: Record
     placing: Placing | None = None
+
+    def require_grid_we_have(self) -> None:
+        """Refuse a start that names a grid on which we cannot run it."""
+        if grid := self.record.foreign_grid:
+            raise LifeError(
+                f"this start is on a {grid.kind} (:{grid.text}), a grid that lifeboard does not "
+                "have; to run it on a board instead, give both --size and --edge (size= and edge=)"
+            )
 
     def on_board(self, size: Any) -> tuple[tuple[int, int], Bounds, tuple[int, int]]:
         """Return the board's shape, the start's extent, and where that extent's corner goes."""
@@ -55,20 +66,50 @@ def resolve(start: StartLike) -> Start:
         return Start(Record(Quadtree.empty()))
     if isinstance(start, Drawable):
         return Start(start._record())
-    if isinstance(start, str):
-        return _named(start)
+    if isinstance(start, str | os.PathLike):
+        return _named(os.fsdecode(start))
     if isinstance(start, numbers.Real):
         raise LifeError(f"{quoted(start)} is not a start; for an empty board, pass it as size=")
-    array = cell_array(start)
-    return Start(Record(Bitmap.of(array), shape=(array.shape[0], array.shape[1])))
+    return Start(Record.of_array(start))
+
+
+def load(name_or_path: PathLike) -> Pattern:
+    """Return the pattern of a file, or else of a catalogue name, an apgcode or pasted RLE."""
+    if not isinstance(name_or_path, str | os.PathLike):
+        raise LifeError(f"load takes a name or a path, not {quoted(name_or_path)}; see parse()")
+    return Pattern._of(resolve(name_or_path).record)
+
+
+def parse(text_or_bytes: str | bytes) -> Pattern:
+    """Return the pattern in the content of a file of any format. The disk is never touched."""
+    if not isinstance(text_or_bytes, str | bytes | bytearray | memoryview):
+        raise LifeError(f"parse takes text or bytes, not {quoted(text_or_bytes)}; see load()")
+    with reading.naming("the pattern"):
+        data = text_or_bytes if isinstance(text_or_bytes, str) else memoryview(bytes(text_or_bytes))
+        return Pattern._of(reading.read(data))
 
 
 def _named(text: str) -> Start:
-    for name, placing in PLACINGS.items():
-        if re.sub(r"[\s\-_']", "", text.lower()) == name.replace("-", ""):
-            array = cell_array([[cell == "O" for cell in row] for row in placing.rows.split()])
-            return Start(Record(Bitmap.of(array), name=name), placing)
+    if found := reading.locate(text):
+        path, variable = found
+        with reading.naming(path), open(path, "rb") as file:
+            return Start(reading.read(reading.contents(file), variable))
+    if text in catalogue:
+        record = catalogue[text]._record()
+        return Start(record, PLACINGS.get(record.name or ""))
+    if (
+        apgcode.recognise(text)
+        or re.search(r"[\n$!]", text)
+        or re.fullmatch(r"[.O*/ ]*[O*][.O*/ ]*", text[:999])
+    ):
+        return Start(parse(text)._record())
+    if os.path.isdir(text):
+        raise LifeError(f"{printable(text)} is a folder; name a file in it")
+    if text.lower() == "random":
+        raise LifeError("'random' is no fixed pattern; use Board.random(), or `life run random`")
+    if re.search(r"[/\\]|\.\w", text):
+        raise LifeError(f"there is no file {printable(text[:300])}; check its name and its folder")
     raise LifeError(
-        f"there is no pattern {quoted(text)}{did_you_mean(text, [*PLACINGS, 'random'])}; "
-        f"choose from {', '.join(PLACINGS)}"
+        f"there is no file or pattern {quoted(text)}{did_you_mean(text, [*catalogue, 'random'])}; "
+        "`life list` shows the catalogue"
     )

@@ -1,4 +1,4 @@
-"""The five patterns of the course exercise, and where it puts them."""
+"""Where the course exercise puts its five patterns."""
 
 from typing import NamedTuple
 
@@ -11,7 +11,6 @@ class Placing(NamedTuple):
     least: int
     up: int
     back: int
-    rows: str
 
     def raised(self, name: str, size: int) -> int:
         """Return `size`, or the least size with a warning."""
@@ -27,9 +26,9 @@ class Placing(NamedTuple):
 
 
 PLACINGS = {
-    "r-pentomino": Placing(10, 1, 1, ".OO OO. .O."),
-    "glider": Placing(10, 1, 1, ".O. ..O OOO"),
-    "lwss": Placing(20, 2, 2, ".OOOO O...O ....O O..O."),
-    "mwss": Placing(20, 2, 2, ".OOOOO O....O .....O O...O. ..O..."),
-    "hwss": Placing(20, 2, 3, ".OOOOOO O.....O ......O O....O. ..OO..."),
+    "r-pentomino": Placing(10, 1, 1),
+    "glider": Placing(10, 1, 1),
+    "lwss": Placing(20, 2, 2),
+    "mwss": Placing(20, 2, 2),
+    "hwss": Placing(20, 2, 3),
 }

@@ -1,6 +1,7 @@
 """Films as GIF and MP4 files, written a frame at a time."""
 
 import io
+import json
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from types import ModuleType
@@ -84,8 +85,8 @@ def _gif(canvas: Canvas, delay: float) -> Iterator[bytes]:
     """
     delay = max(delay, _SHORTEST_DELAY)
     before = canvas.pixels(0)
-    first = canvas.image(before)
-    yield from GifImagePlugin.getheader(first, info={"loop": 0})[0]
+    first, info = canvas.image(before), {"loop": 0, "comment": json.dumps(canvas.layout)}
+    yield from GifImagePlugin.getheader(first, info=info)[0]
     yield from GifImagePlugin.getdata(first, duration=1000 * START_DELAY, disposal=1)
     for index in range(1, canvas.films[0].count):
         pixels = canvas.pixels(index)

@@ -13,6 +13,8 @@ from ..bits import Bounds, Cells
 from .frame import Film, Frame
 from .style import Style, blend
 
+KEY = "lifeboard"
+
 # The palette: 0 to 128 go from dead to alive, and 192 to 255 from dead to ink.
 ALIVE, _PAPER = 128, 192
 _OUTLINE = _PAPER + 20
@@ -54,6 +56,18 @@ class Canvas:
             max(panel.bottom for panel in self.panels) + margin,
             left - self._font_size + margin,
         )
+
+    @property
+    def layout(self) -> dict[str, object]:
+        """What a file must note, under `KEY`, for its cells to be read back."""
+        return {
+            KEY: 1,  # the version of this note
+            "pixels": self.shape,
+            "panels": self.panels,
+            "cell_size": self.cell_size,
+            "scale": max(frame.scale for frame in self.first),
+            "colors": self.style.colors,
+        }
 
     @cached_property
     def palette(self) -> bytes:

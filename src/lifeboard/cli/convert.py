@@ -1,0 +1,21 @@
+"""`life convert`"""
+
+from typing import Annotated
+
+from typer import Argument
+
+from .. import files
+from ..formats import writing
+from ..views.style import Style
+from . import options
+
+
+def convert(
+    start: Annotated[str, Argument(metavar="START", help=options.START.capitalize())],
+    file: Annotated[
+        str, Argument(metavar="FILE", help=f"A name that ends in {', '.join(writing.EXTENSIONS)}.")
+    ],
+) -> None:
+    """Write a pattern in the format of FILE's extension."""
+    target = files.writable(file, writing.EXTENSIONS)
+    writing.write(options.start(start).record, target, Style())

@@ -1,0 +1,73 @@
+"""`life list`"""
+
+import json
+import shutil
+import sys
+import textwrap
+from itertools import groupby
+from typing import Annotated
+
+from typer import Argument, Option
+
+from ..errors import LifeError, did_you_mean
+from ..starts.classics import Entry, catalogue, entries
+from ..text import folded, quoted
+from ..views import console
+
+
+def list_patterns(
+    word: Annotated[
+        str,
+        Argument(
+            metavar="WORD",
+            help="Only those with this in their name, group or text.",
+            show_default=False,
+        ),
+    ] = "",
+    as_json: Annotated[bool, Option("--json", help="Print them as JSON.")] = False,
+) -> None:
+    """Browse the catalogue of classic patterns."""
+    chosen = [entry for entry in entries().values() if _matches(entry, word)]
+    if as_json:
+        print(json.dumps([_facts(entry) for entry in chosen]))
+        return
+    if not chosen:
+        raise LifeError(
+            f"nothing matches {quoted(word)}{did_you_mean(word, catalogue)}; try a shorter word"
+        )
+    columns = shutil.get_terminal_size().columns if console.is_terminal(sys.stdout) else 1000
+    for group, members in groupby(chosen, key=lambda entry: entry.group):
+        print(f"{group.capitalize():<29}cells")
+        for entry in members:
+            count = str(catalogue[entry.name].population)
+            head = f"  {entry.name} {count:>{31 - len(entry.name)}}  "
+            print(
+                textwrap.fill(
+                    entry.description,
+                    max(60, columns - 1),
+                    initial_indent=head,
+                    subsequent_indent=" " * 36,
+                )
+            )
+        print()
+
+
+def _matches(entry: Entry, word: str) -> bool:
+    names = (entry.name, entry.group, entry.group + "s")
+    in_text = word.lower() in f"{entry.description} {entry.found_by}".lower()
+    return in_text or any(folded(word) in folded(name) for name in names)
+
+
+def _facts(entry: Entry) -> dict[str, object]:
+    pattern = catalogue[entry.name]
+    assert pattern.bounds
+    return {
+        "name": entry.name,
+        "group": entry.group,
+        "population": pattern.population,
+        "width": pattern.bounds.width,
+        "height": pattern.bounds.height,
+        "rule": str(pattern.rule),
+        "description": entry.description,
+        "found_by": entry.found_by or None,
+    }

@@ -1,0 +1,118 @@
+"""What the text formats say besides the cells: name, comments, rule, grid and generation."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from ..edge import Edge
+from ..errors import LifeError
+from ..limits import require_in_range
+from ..quadtree import Quadtree
+from ..rule import LIFE, Rule
+from ..text import quoted
+from .grid import Grid
+from .record import Record
+
+AUTHOR = "Author: "  # a comment that starts so is RLE's #O line
+BOUNDARY_STATE = 6
+
+_ALIVE_EDGE = "lifeboard edge=alive"
+_STATES = {"history": 7, "super": 26}
+
+
+def integer(text: str, what: str = "a coordinate") -> int:
+    """Return the number that a file spells, however many digits it has."""
+    if not re.fullmatch(r"[-+]?[0-9]+", text):
+        raise LifeError(f"{what} must be a whole number, not {quoted(text)}")
+    # Python refuses to read thousands of digits, and these are enough to be past the limit.
+    digits = text.lstrip("+-0")[:1300] or "0"
+    return require_in_range(-int(digits) if text[0] == "-" else int(digits), what)
+
+
+@dataclass
+class Header:
+    """Gathers metadata as a reader comes across it."""
+
+    name: str | None = None
+    comments: list[str] = field(default_factory=list)
+    rule: Rule = LIFE
+    states: int = 2  # more in LifeHistory and LifeSuper, where the odd ones are alive
+    grid: Grid | None = None
+    generation: int = 0
+    alive_edge: bool = False
+
+    def set_rule(self, text: str) -> None:
+        """Take a rule as files have it, with any History or Super, and any grid."""
+        rule, colon, grid = text.strip().partition(":")
+        suffix = next((word for word in _STATES if rule.lower().endswith(word)), "")
+        self.rule = Rule(rule[: len(rule) - len(suffix)] or LIFE)
+        self.states = _STATES.get(suffix, 2)
+        self.grid = Grid.parse(grid.strip()) if colon and grid else None
+
+    def set_generation(self, text: str) -> None:
+        """Take a generation, which Golly may write with commas."""
+        self.generation = integer(text.strip().replace(",", ""), "the generation")
+        if self.generation < 0:
+            raise LifeError("the generation is negative; make it 0 or more")
+
+    def note(self, line: str) -> None:
+        """Take a line that starts with #, and has no special meaning in its format."""
+        tag, text = line[1:2], line[2:].removeprefix(" ").rstrip()
+        if tag == "N" and self.name is None:
+            self.name = text.strip() or None
+        elif tag == "O":
+            self.comments.append(AUTHOR + text)
+        elif text == _ALIVE_EDGE:
+            self.alive_edge = True
+        else:
+            self.comments.append(text if tag in "NCcD " else line[1:].rstrip())
+
+    def is_alive(self, state: int) -> bool:
+        """Return whether a cell in this state is alive, unless that would change its future."""
+        if state >= self.states:
+            raise LifeError(f"a cell is in state {state}, which the rule {self.rule} does not have")
+        if state == BOUNDARY_STATE:
+            raise LifeError(
+                "there are boundary cells (state 6), which kill their neighbours and so need more "
+                "than two states; remove them, or use Golly"
+            )
+        return state % 2 == 1
+
+    def record(self, tree: Quadtree) -> Record:
+        """Return the record of cells that are in Golly's coordinates."""
+        about = self.rule, self.name, tuple(self.comments), self.generation
+        grid = self.grid
+        if not grid or not grid.edge:
+            return Record(tree, *about, foreign_grid=grid)
+        edge = Edge.ALIVE if self.alive_edge and grid.edge is Edge.DEAD else grid.edge
+        on_board = tree.shifted(-grid.corner[0], -grid.corner[1])
+        return Record(on_board, *about, (grid.rows, grid.cols), edge)
+
+
+def golly_rule(record: Record) -> tuple[str, tuple[int, int]]:
+    """Return the rule with its grid, and where the record's (0, 0) is in Golly's coordinates."""
+    if record.shape:
+        grid = Grid.of(record.shape, record.edge or Edge.DEAD)
+        return f"{record.rule}:{grid.text}", grid.corner
+    return f"{record.rule}:{record.foreign_grid.text}" if record.foreign_grid else str(
+        record.rule
+    ), (0, 0)
+
+
+def comment_lines(record: Record) -> Iterator[str]:
+    """Yield the comments, none of which holds a line break."""
+    for comment in record.comments:
+        yield from comment.splitlines() or [""]
+
+
+def notes(record: Record) -> Iterator[str]:
+    """Yield the # lines that `Header.note` reads."""
+    if record.name:
+        yield f"#N {' '.join(record.name.splitlines())}"
+    for line in comment_lines(record):
+        if line.startswith(AUTHOR):
+            yield f"#O {line.removeprefix(AUTHOR)}"
+        elif line.rstrip() != _ALIVE_EDGE:
+            yield f"#C {line}".rstrip()
+    if record.edge is Edge.ALIVE:
+        yield f"#C {_ALIVE_EDGE}"

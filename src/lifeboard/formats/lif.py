@@ -1,0 +1,76 @@
+"""Life 1.05, which has blocks of . and *, and Life 1.06, which has a line for each live cell."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+
+from ..cellset import places
+from ..errors import LifeError
+from ..limits import require_memory
+from ..quadtree import Quadtree
+from ..rule import LIFE
+from ..text import quoted
+from .header import Header, integer
+from .lines import LineError, encoded, require_short
+from .record import Record
+
+
+def recognise(text: str) -> bool:
+    """Return whether the text opens as one of the two. Blocks will do without the first line."""
+    first = r"\s*#Life\b[ \t]*(?:1\.0[56]|$)"
+    return bool(
+        re.match(
+            rf"{first}|\s*(?:#.*\n\s*){{0,99}}?#P\b.*\n\s*[.*]+[ \t]*$", text[:9999], re.I | re.M
+        )
+    )
+
+
+def read(text: str) -> Record:
+    """Return the record of a file of either version."""
+    require_memory(60 * len(text), "reading this file", "save it as .rle or .mc")
+    header = Header()
+    rows: list[int] = []
+    cols: list[int] = []
+    row = left = 0
+    for number, line in enumerate(text.split("\n"), 1):
+        words = line.split()
+        line = line.strip()
+        try:
+            if not words or line.lower().startswith("#life") or line == "#N":  # #N is Conway's rule
+                pass
+            elif line.startswith("#P"):
+                left, row = _pair(line[2:].split() or ["0", "0"], line)
+            elif line.startswith("#R"):
+                header.set_rule(line[2:])
+            elif line[0] == "#":
+                header.note(line)
+            elif not line.strip(".*Oo"):
+                live = [left + col for col, cell in enumerate(line) if cell != "."]
+                cols += live
+                rows += [row] * len(live)
+                row += 1
+            else:
+                x, y = _pair(line.replace(",", " ").split(), line)
+                cols.append(x)
+                rows.append(y)
+        except LifeError as error:
+            raise LineError(number, str(error)) from None
+    return header.record(Quadtree.from_cells(np.array(rows, object), np.array(cols, object)))
+
+
+def _pair(words: list[str], line: str) -> tuple[int, int]:
+    if len(words) != 2:
+        raise LifeError(f"expected x and y, or a row of . and *, not {quoted(line)}")
+    return integer(words[0]), integer(words[1])
+
+
+def write(record: Record) -> Iterator[bytes]:
+    """Return the pieces of a Life 1.06 file. It has no comments, at which other readers stop."""
+    if box := record.cells.bounds:
+        sides = ((box.top, box.bottom), (box.left, box.right))
+        line = sum(max(len(str(end)) for end in ends) + 1 for ends in sides)
+        require_short(line * record.cells.population, "Life 1.06")
+    yield encoded(["#Life 1.06", *([] if record.rule == LIFE else [f"#R {record.rule}"])])
+    for cells in places(record.cells):
+        yield encoded(f"{col} {row}" for row, col in cells.tolist())

@@ -1,0 +1,131 @@
+"""Text files: from bytes to clean lines, and errors that know their line."""
+
+import codecs
+import html
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+from ..errors import LifeError
+from ..limits import MAX_TEXT, in_bytes
+
+RLE_HEADER = re.compile(r"\bx\s*=\s*(-?\d+)\s*(?:[,;]\s*)?y\s*=\s*(-?\d+)(?![\w$.])", re.I)
+
+_MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+}
+_INVISIBLE = "\xad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff"
+_FENCE = re.compile(
+    r"(?:```|~~~)(?:[\w-]*[ \t]*(?=\n))?|\[code(?:=\w*)?\]|(?:<(?:pre|code)\b[^<>]*>)+", re.I
+)
+_FENCE_END = re.compile(r"```|~~~|\[/code\]|</(?:pre|code)>", re.I)
+_PROGRAM = re.compile(
+    r"""^[ \t]*(?: \#!/
+        | (?:import|def|class|local|function|return)\ [\w.]+[ \t]*(?:$|[(:=,]|as\b)
+        | from\ [\w.]+\ import\b
+        | [\w.]+\(.*\)[ \t;]*$                              # a call
+        | [\w.]+[ \t]*=[ \t]*(?:[\w.]+\(|[rbf]?["'\[])  )   # an assignment
+    """,
+    re.M | re.X,
+)
+
+
+class LineError(LifeError):
+    """A fault at a line of a file, whose name the caller adds."""
+
+    def __init__(self, line: int, cause: str) -> None:
+        super().__init__(line, cause)
+        self.line, self.cause = line, cause
+
+
+@contextmanager
+def at_line(number: int) -> Iterator[None]:
+    """Give any error of the block this line number."""
+    try:
+        yield
+    except LineError:
+        raise
+    except LifeError as error:
+        raise LineError(number, str(error)) from None
+
+
+def line_at(text: str, offset: int) -> int:
+    """Return the number of the line that holds this offset, from 1."""
+    return text.count("\n", 0, offset) + 1
+
+
+def decode(data: bytes) -> str:
+    """Return the text of a file, in whichever of the usual encodings it is."""
+    encoding = next((name for mark, name in _MARKS.items() if data.startswith(mark)), None)
+    if not encoding and data[:64].count(0) >= len(data[:64]) // 3 > 0:  # UTF-16 with no mark
+        encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
+    if encoding:
+        return data.decode(encoding, "replace")
+    data = data.removeprefix(codecs.BOM_UTF8)
+    for encoding in ("utf-8", "cp1252"):
+        try:
+            return data.decode(encoding)
+        except UnicodeDecodeError:
+            pass
+    return data.decode("latin-1")
+
+
+def tidy(text: str) -> str:
+    """Undo what editors, forums and chats do to a pattern. Lines keep their numbers."""
+    text = text.rstrip("\0\x1a")
+    if "\r" in text:
+        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    if not text.isascii():
+        text = re.sub(f"[{_INVISIBLE}]", "", re.sub("[\x85\u2028\u2029]", "\n", text))
+        text = text.replace("\xa0", " ")
+        text = re.sub(r"(?m)^(?![ \t]*[#!]).*[^\x00-\x7f].*", _plain_characters, text)
+    if "\0" in text:
+        raise LifeError("this is neither text nor a binary format that lifeboard reads")
+    if "<" in text and re.search(r"<br\b|<pre\b|<code\b", text) and text.lstrip()[:1] not in "#![":
+        text = html.unescape(re.sub(r"<br ?/?>\n?", "\n", text)).replace("\xa0", " ")
+    if ">" in text:
+        text = re.sub(r"(?m)^[ \t]*>[> ]*", "", text)
+    return _unfenced(text)
+
+
+def _plain_characters(line: re.Match[str]) -> str:
+    return re.sub(r"[^\S\t]", " ", line[0]).replace("\u2026", "...").replace("\u2212", "-")
+
+
+def _unfenced(text: str) -> str:
+    """Return the first block of code, if the pattern is in one."""
+    for opening in _FENCE.finditer(text, 0, 10_000):
+        before = text[: opening.start()]
+        if before.rpartition("\n")[2].lstrip().startswith(("#", "!")):
+            continue
+        if RLE_HEADER.search(before) or re.search(r"[bo$]\$\w*!|^\[M2\]", before):
+            break  # the pattern came first
+        require_prose(before)
+        closing = _FENCE_END.search(text, opening.end())
+        return "\n" * before.count("\n") + text[opening.end() : closing and closing.start()]
+    return text
+
+
+def require_prose(text: str) -> None:
+    """Refuse text round a pattern that shows the file to be a program."""
+    if found := _PROGRAM.search(text[:100_000]):
+        cause = "this looks like a program, not a pattern; save the pattern in a file of its own"
+        raise LineError(line_at(text, found.start()), cause)
+
+
+def require_short(size: int, kind: str) -> None:
+    """Refuse to write a text file that could be too long to read back."""
+    if size > MAX_TEXT:
+        other = ".npy" if kind == ".mc" else ".mc, or a board as .npy"
+        raise LifeError(
+            f"as {kind} this could take {in_bytes(size)}, past the limit of {in_bytes(MAX_TEXT)} "
+            f"for text; save it as {other}"
+        )
+
+
+def encoded(lines: Iterable[str]) -> bytes:
+    """Return lines as the bytes of a file."""
+    return "".join(f"{line}\n" for line in lines).encode(errors="replace")

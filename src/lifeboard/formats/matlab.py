@@ -1,0 +1,216 @@
+"""Matlab's .mat files of versions 5 to 7, and the text that Octave saves by default.
+
+A binary file is a header of 128 bytes and a list of elements, each a type, a length and data. A
+variable is an element that holds more elements: flags, dimensions, name and values. SciPy is not
+used, since a damaged file can crash its reader, and its writer wants all frames in memory.
+"""
+
+import math
+import re
+import struct
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..bits import Bounds, require_array
+from ..cellset import CellSet, window
+from ..errors import LifeError
+from ..limits import in_bytes, require_memory
+from ..text import printable, quoted
+
+_DTYPES = {
+    1: "i1",
+    2: "u1",
+    3: "i2",
+    4: "u2",
+    5: "i4",
+    6: "u4",
+    7: "f4",
+    9: "f8",
+    12: "i8",
+    13: "u8",
+}
+_INT8, _UINT8, _INT32, _UINT32, _MATRIX, _COMPRESSED = 1, 2, 5, 6, 14, 15
+_SPARSE, _DOUBLE, _LAST_NUMERIC = 5, 6, 15  # classes of variable
+_COMPLEX = 0x800
+_MOST_BYTES = 2**31 - 1024
+
+
+class Variable(NamedTuple):
+    """A numeric array that is read only if it is the one wanted."""
+
+    shape: tuple[int, ...]
+    read: Callable[[], NDArray[Any]]
+
+
+def is_binary(data: memoryview) -> bool:
+    """Return whether this starts as a binary .mat file does."""
+    return bytes(data[124:128]) in (b"\0\1IM", b"\1\0MI", b"\0\2IM", b"\2\0MI")
+
+
+def is_text(text: str) -> bool:
+    """Return whether this is Octave's text format."""
+    return bool(re.search(r"^\s*# name: .*\s+# type: ", text[:2000], re.M))
+
+
+def read(source: memoryview | str, name: str | None) -> NDArray[Any]:
+    """Return the variable of this name, or else the one matrix that the file holds."""
+    with _damage_reported():
+        variables = dict(_text_variables(source) if isinstance(source, str) else _variables(source))
+        names = printable(", ".join(variables)[:200])
+        if not variables:
+            raise LifeError(
+                "there is no numeric matrix in it; save one, as in save('field.mat', 'field')"
+            )
+        if name is not None:
+            if name not in variables:
+                raise LifeError(f"there is no matrix {quoted(name)} in it; choose from {names}")
+            return variables[name].read()
+        # Scalars, and then vectors, give way: a workspace has N and the populations too.
+        rank = {key: min(2, sum(side > 1 for side in v.shape)) for key, v in variables.items()}
+        best = [key for key in variables if rank[key] == max(rank.values())]
+        if len(best) > 1:
+            choice = printable(best[0])
+            raise LifeError(f"it holds {names}; choose one by adding :{choice} to the file's name")
+        return variables[best[0]].read()
+
+
+@contextmanager
+def _damage_reported() -> Iterator[None]:
+    try:
+        yield
+    except LifeError:
+        raise
+    except (ValueError, LookupError, OverflowError, TypeError, struct.error, zlib.error):
+        raise LifeError("this .mat file is damaged or cut short; save it again") from None
+
+
+def _variables(data: memoryview) -> Iterator[tuple[str, Variable]]:
+    if 2 in data[124:126]:
+        raise LifeError(
+            "this is a v7.3 .mat file; save it again with save('field.mat', 'field', '-v7')"
+        )
+    order = "<" if bytes(data[126:128]) == b"IM" else ">"
+    for kind, content in _elements(data[128:], order):
+        head = _inflated(content, order, 4096) if kind == _COMPRESSED else content
+        parts = _elements(head, order, whole=False)
+        flags = int(_numbers(parts, order)[0]) if kind in (_MATRIX, _COMPRESSED) and head else 0
+        if _SPARSE <= flags & 0xFF <= _LAST_NUMERIC and not flags & _COMPLEX:
+            shape = tuple(_numbers(parts, order).tolist())
+            if name := _numbers(parts, order).tobytes().decode("latin-1"):
+                yield name, Variable(shape, partial(_array, kind, content, order, shape))
+
+
+def _elements(data: memoryview, order: str, whole: bool = True) -> Iterator[tuple[int, memoryview]]:
+    offset = 0
+    while offset < len(data):
+        kind, size = struct.unpack_from(f"{order}II", data, offset)
+        if kind >> 16:  # a small element has its length and its data within the tag
+            yield kind & 0xFFFF, data[offset + 4 : offset + 4 + (kind >> 16)]
+            size = 0
+        elif whole and offset + 8 + size > len(data):
+            raise ValueError
+        else:
+            yield kind, data[offset + 8 : offset + 8 + size]
+        offset += 8 + size + (0 if kind == _COMPRESSED else -size % 8)
+
+
+def _numbers(elements: Iterator[tuple[int, memoryview]], order: str) -> NDArray[Any]:
+    kind, data = next(elements, (0, memoryview(b"")))
+    return np.frombuffer(data, order + _DTYPES[kind])
+
+
+def _inflated(data: memoryview, order: str, most: int | None = None) -> memoryview:
+    """Return the content of the element that is packed in `data`, or its first `most` bytes."""
+    _, size = struct.unpack(f"{order}II", zlib.decompressobj().decompress(data[:4096], 8))
+    size = min(size, most or size, 1100 * len(data))  # deflate cannot pack better than that
+    require_memory(2 * size, "this matrix", "save it as logical(field)")
+    return memoryview(zlib.decompressobj().decompress(data, 8 + size))[8:]
+
+
+def _array(kind: int, content: memoryview, order: str, shape: tuple[int, ...]) -> NDArray[Any]:
+    parts = _elements(_inflated(content, order) if kind == _COMPRESSED else content, order)
+    flags, _, _ = (_numbers(parts, order) for _ in range(3))
+    if int(flags[0]) & 0xFF != _SPARSE:
+        return _numbers(parts, order).reshape(shape, order="F")
+    rows, starts = (_numbers(parts, order).astype(np.int64) for _ in range(2))
+    kind, data = next(parts, (0, memoryview(b"")))
+    count = int(starts[-1])
+    # Matlab writes a logical sparse matrix's values as bytes, and calls them doubles.
+    values = np.frombuffer(data, "u1" if len(data) == len(rows) else order + _DTYPES[kind])
+    cols = np.searchsorted(starts, np.arange(min(count, len(rows))), side="right") - 1
+    return _dense(shape, rows[:count], cols, values[:count])
+
+
+def _dense(shape: tuple[int, ...], rows: Any, cols: Any, values: Any) -> NDArray[Any]:
+    require_array(4 * shape[0], shape[1])
+    array = np.zeros(shape, np.uint8 if np.isin(values, (0, 1)).all() else np.float32)
+    with np.errstate(all="ignore"):
+        array[rows, cols] = values
+    return array
+
+
+def _text_variables(text: str) -> Iterator[tuple[str, Variable]]:
+    for block in re.split(r"(?m)^[ \t]*# name: ", text)[1:]:
+        name = block.partition("\n")[0].strip()
+        keys = {k: v.strip() for k, v in re.findall(r"(?m)^[ \t]*# (\w+): (.*)", block)[::-1]}
+        kind = keys.get("type", "").removeprefix("global ")
+        if (
+            not re.fullmatch(
+                r"(?:(?:sparse|diagonal|float|bool|u?int\d+) ?)*(?:matrix|scalar)?", kind
+            )
+            or not kind
+        ):
+            continue
+        words = re.sub(r"(?m)^[ \t]*#.*", "", block.partition("\n")[2]).split()
+        if "ndims" in keys:
+            shape, words = tuple(map(int, words[: int(keys["ndims"])])), words[int(keys["ndims"]) :]
+        else:
+            shape = int(keys.get("rows", 1)), int(keys.get("columns", 1))
+        yield name, Variable(shape, partial(_text_array, kind, words, shape, "ndims" in keys))
+
+
+def _text_array(
+    kind: str, words: list[str], shape: tuple[int, ...], by_column: bool
+) -> NDArray[Any]:
+    values = np.array([word if word != "NA" else "nan" for word in words], float)
+    if "sparse" in kind:
+        rows, cols = (np.array(words[axis::3], np.int64) - 1 for axis in (0, 1))
+        return _dense(shape, rows, cols, values[2::3])
+    if "diagonal" in kind:
+        return _dense(shape, np.arange(len(values)), np.arange(len(values)), values)
+    return values.reshape(shape, order="F" if by_column else "C")
+
+
+def require_room(box: Bounds, count: int | None) -> None:
+    """Refuse a variable that is too large for the format."""
+    if (size := box.height * box.width * (count or 1)) > _MOST_BYTES:
+        raise LifeError(f"this takes {in_bytes(size)}, past the 2 GiB that .mat can hold; use .npy")
+
+
+def write(frames: Iterable[CellSet], box: Bounds, count: int | None) -> Iterator[bytes]:
+    """Return the pieces of `frames` of (rows, cols, count), or with no `count` of `field`.
+
+    They are doubles that are stored as bytes, which is how Matlab itself saves them.
+    """
+
+    def element(kind: int, data: bytes) -> bytes:
+        return struct.pack("<II", kind, len(data)) + data + bytes(-len(data) % 8)
+
+    require_room(box, count)
+    shape = (box.height, box.width) if count is None else (box.height, box.width, count)
+    size = math.prod(shape)
+    head = element(_UINT32, struct.pack("<II", _DOUBLE, 0))
+    head += element(_INT32, struct.pack(f"<{len(shape)}i", *shape))
+    head += element(_INT8, b"field" if count is None else b"frames")
+    head += struct.pack("<II", _UINT8, size)
+    yield b"MATLAB 5.0 MAT-file, written by lifeboard".ljust(116) + bytes(8) + b"\0\1IM"
+    yield struct.pack("<II", _MATRIX, len(head) + size + -size % 8) + head
+    for cells in frames:
+        yield window(cells, box).tobytes(order="F")
+    yield bytes(-size % 8)

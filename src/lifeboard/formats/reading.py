@@ -1,0 +1,152 @@
+"""From bytes to a record, in whichever format their content shows them to be."""
+
+import gzip
+import io
+import mmap
+import os
+import re
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import IO, Any
+
+from numpy.typing import NDArray
+
+from ..errors import LifeError
+from ..limits import MAX_TEXT, in_bytes, require_memory
+from ..text import printable, quoted
+from . import apgcode, lif, lines, macrocell, matlab, npy, plaintext, rle, table
+from .record import Record
+
+_CHUNK = 1 << 24
+_IMAGE = re.compile(rb"\x89PNG|GIF8[79]a|BM.{12}[\x0c\x28\x34\x38\x40\x6c\x7c]\0\0\0", re.S)
+_REFUSED = {
+    b"%PDF": "a PDF, not a pattern; copy the pattern's text into a file",
+    b"PK\3\4": "a zip archive, a spreadsheet or a .npz; unpack it, or save it as .csv or .npy",
+    b"\xd0\xcf\x11\xe0": "an Office document; save it as .csv",
+    b"\xff\xd8\xff": "a JPEG, which blurs cells; use a .png",
+    b"\x89HDF": "an HDF5 file; save it as .npy, or in Octave with save -v7",
+    b"Octave-1-": "Octave's own binary format; save it again with save -v7",
+    b"{\\rtf": "rich text; save it as plain text",
+    b"#MCell": "an MCell file; open it in Golly and save it as .rle",
+    b"\x80\x04\x95": "a pickle, which could run code; save a .rle or .npy instead",
+}
+
+
+@contextmanager
+def naming(source: str) -> Iterator[None]:
+    """Put the file's name, and any line, before the errors of the block."""
+    try:
+        yield
+    except lines.LineError as error:
+        raise LifeError(f"{printable(source)}, line {error.line}: {error.cause}") from None
+    except LifeError as error:
+        raise LifeError(f"{printable(source)}: {error}") from None
+    except OSError as error:
+        raise LifeError(f"cannot read {printable(source)}: {error.strerror}") from None
+    except MemoryError:
+        raise LifeError(f"{printable(source)} is too large for the memory that is free") from None
+
+
+def locate(text: str) -> tuple[str, str | None] | None:
+    """Return the file that `text` names, and the variable of "FILE.mat:name"; None for no file."""
+    path, _, variable = text.rpartition(":")
+    for name, chosen in (
+        ((text, None), (path, variable)) if ".mat" in path.lower() else ((text, None),)
+    ):
+        name = os.path.expanduser(name) if "\0" not in name else ""
+        if os.path.exists(name) and not os.path.isdir(name):
+            return name, chosen
+    return None
+
+
+def contents(file: IO[bytes]) -> memoryview:
+    """Return all that an open file or pipe holds. A large file is mapped, not read."""
+    if (
+        file.seekable()
+        and isinstance(file, io.BufferedReader)
+        and os.fstat(file.fileno()).st_size > 4 * _CHUNK
+    ):
+        return memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
+    data = bytearray()
+    while chunk := file.read(_CHUNK):
+        data += chunk
+        _require_short(len(data))
+    return memoryview(data)
+
+
+def read(data: memoryview | str, variable: str | None = None) -> Record:
+    """Return what a file holds. `variable` chooses among the matrices of a .mat file."""
+    found = decoded(data, variable)
+    return found if isinstance(found, Record) else Record.of_array(found)
+
+
+def decoded(data: memoryview | str, variable: str | None = None) -> Record | NDArray[Any]:
+    """Like `read`, but a matrix comes back as it is, with any number of axes."""
+    if not isinstance(data, str):
+        for _ in range(3):  # a browser may pack a packed file again
+            data = _gunzipped(data) if bytes(data[:2]) == b"\x1f\x8b" else data
+        head = bytes(data[:32])
+        if head.startswith(npy.MAGIC):
+            return npy.read(data)
+        if matlab.is_binary(data):
+            return matlab.read(data, variable)
+        if _IMAGE.match(head):
+            from . import image
+
+            return image.read(data)
+        for magic, kind in _REFUSED.items():
+            if head.startswith(magic):
+                raise LifeError(f"this is {kind}")
+        _require_short(len(data))
+        require_memory(6 * len(data), "reading this file", "save the pattern as .mc")
+        data = lines.decode(bytes(data))
+    return _from_text(lines.tidy(data), variable)
+
+
+def _from_text(text: str, variable: str | None) -> Record | NDArray[Any]:
+    opening = text[:100_000].lstrip() or text.lstrip()
+    if not opening:
+        raise LifeError("it is empty; give a pattern, or a table of 0 and 1")
+    if opening[:4].upper() == "[M2]":
+        return macrocell.read(text)
+    if lif.recognise(text):
+        return lif.read(text)
+    if matlab.is_text(text):
+        return matlab.read(text, variable)
+    if apgcode.recognise(text):
+        return apgcode.read(text)
+    if found := rle.recognise(text):
+        return rle.read(text, *found)
+    if plaintext.recognise(text):
+        return plaintext.read(text)
+    if (cells := table.read(text)) is not None:
+        return cells
+    lines.require_prose(text)
+    raise lines.LineError(
+        lines.line_at(text, text.find(opening[0])),
+        f"{quoted(opening.partition(chr(10))[0])} starts no pattern; expected RLE, a picture of . "
+        "and O, a table of 0 and 1, Life 1.05 or 1.06, or macrocell",
+    )
+
+
+def _gunzipped(data: memoryview) -> memoryview:
+    try:
+        with gzip.GzipFile(fileobj=io.BytesIO(data)) as file:
+            start = file.read(4 * _CHUNK)
+            size = len(start)
+            while chunk := file.read(_CHUNK):  # measure a large one before holding any more of it
+                size += len(chunk)
+                _require_short(size)
+            if size == len(start):
+                return memoryview(start)
+            require_memory(2 * size, "unpacking this file", "save the pattern as .mc")
+            file.seek(0)
+            return memoryview(file.read(size))
+    except (OSError, EOFError, zlib.error):
+        raise LifeError("this gzip file is damaged or cut short; fetch it again") from None
+
+
+def _require_short(size: int) -> None:
+    if size > MAX_TEXT:
+        raise LifeError(f"it is past the limit of {in_bytes(MAX_TEXT)} unpacked; use .mc or .npy")

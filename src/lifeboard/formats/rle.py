@@ -1,0 +1,185 @@
+"""Run-length encoded files: # lines, a header, runs, and a ! after which anything may follow."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+
+from ..bits import Bounds
+from ..errors import LifeError, warn
+from ..limits import MAX_SPELLED
+from ..quadtree import Quadtree
+from ..text import counted, quoted
+from . import runs
+from .header import Header, golly_rule, integer, notes
+from .lines import RLE_HEADER, LineError, at_line, encoded, line_at, require_prose, require_short
+from .record import Record
+
+_COMMENT = re.compile(r"^[ \t]*#.*", re.M)
+_KEY = re.compile(r"[,;\s]*([a-z]+)\s*=[ \t]*", re.I)
+_BARE_RUNS = re.compile(r"(?:^|(?<=:) |`)[ \t\"']*(?=[bo\d$][bo\d$ \t\\]*(?:!|$))", re.M)
+_IGNORED = b" \t\n\v\f\\"  # Markdown puts a backslash before a dollar
+_TWO_STATES = bytes.maketrans(b".Axyz", b"boooo")
+
+
+def recognise(text: str) -> tuple[int, re.Match[str] | None] | None:
+    """Return where the header, or else the runs, begin, and the header. None if this is no RLE."""
+    if text.lstrip().startswith("!") and not re.match(r"\s*!\s*\Z", text):
+        return None
+    in_comment = None
+    for header in RLE_HEADER.finditer(text, 0, 1 << 24):
+        line = text[text.rfind("\n", max(0, header.start() - 10**5), header.start()) + 1 :][:200]
+        if not line.lstrip().startswith("#"):
+            bare = _bare_runs(text[: header.start()])
+            return (
+                (bare, None)
+                if bare is not None and "!" in text[bare : header.start()]
+                else (header.start(), header)
+            )
+        in_comment = header
+    # A paste that lost its line breaks has the header within a comment.
+    if in_comment and re.compile(
+        r"(?:[,;]\s*rule\s*=\s*\S+)?\s+[\dbo$.A-X ]+(?:!|$)", re.I | re.M
+    ).match(text, in_comment.end()):
+        return in_comment.start(), in_comment
+    bare = _bare_runs(text)
+    return None if bare is None else (bare, None)
+
+
+def _bare_runs(text: str) -> int | None:
+    """Return where runs with no header begin. They must be plain enough not to be anything else."""
+    head = _COMMENT.sub(lambda line: " " * len(line[0]), text[: 1 << 16])
+    found = _BARE_RUNS.search(head)
+    if not found:
+        return None
+    before, (data, bang, _) = head[: found.start()], head[found.end() :].partition("!")
+    if before.strip():  # words before it must not be broken runs, or a broken header
+        certain = "$" in data and bang and not re.search(r"[bo\d]\$|\b(x|rule)\s*=", before, re.I)
+    else:
+        certain = bool(bang or "$" in data or re.match(r"[bo\s]*\d+[bo]", data))
+    return found.end() if certain and re.search("[o$]|\\db", data) else None
+
+
+def read(text: str, start: int, size: re.Match[str] | None) -> Record:
+    """Return the record of an RLE, given what `recognise` found."""
+    header = Header()
+    corner = _read_notes(text[:start], header)
+    if size:
+        start = _read_keys(text, size.end(), header)
+    body = text[start:]
+    if "#" in body[: body.find("!") + 1 or None]:
+        body = _COMMENT.sub("", body)
+    body, bang, _ = body.partition("!")
+    first_line = line_at(text, start)
+    if not bang and not body.strip() and not (size and "0" in size.groups()):
+        raise LineError(first_line, "there are no cells after the header; is the file cut short?")
+    tree = _read_runs(body, first_line, header, ended=bool(bang))
+    if corner is None and header.grid:  # Golly centres what fits on its grid
+        grid, corner = header.grid, header.grid.corner
+        width, height = (integer(side[:20]) for side in size.groups()) if size else (0, 0)
+        if 0 < width <= (grid.cols or width) and 0 < height <= (grid.rows or height):
+            corner = -(height // 2), -(width // 2)
+    return header.record(tree.shifted(*corner or (0, 0)))
+
+
+def _read_notes(preamble: str, header: Header) -> tuple[int, int] | None:
+    """Take in the # lines, and return the corner if they give one."""
+    require_prose(preamble)
+    corner = None
+    lines = preamble.split("\n")
+    joined = re.split(r"(?<=\s)(?=#(?:[NOCDPRr]\s|CXRLE))", lines.pop())  # line breaks were lost
+    for number, line in [*enumerate(lines, 1), *((len(lines) + 1, line) for line in joined)]:
+        line = line.strip().lstrip("`\"'")
+        with at_line(number):
+            if line.upper().startswith("#CXRLE"):
+                if found := re.search(r"pos\s*=\s*([^\s,]*)\s*,?\s*(\S*)", line, re.I):
+                    corner = integer(found[2]), integer(found[1])
+                if found := re.search(r"gen\s*=\s*(\S*)", line, re.I):
+                    header.set_generation(found[1])
+            elif found := re.fullmatch(r"#[PR]\s+(-?\d+)\s+(-?\d+)", line):
+                corner = corner or (integer(found[2]), integer(found[1]))
+            elif re.fullmatch(r"#r\s+\S+|#R\s+\S*/\S*", line):
+                header.set_rule(line[2:])
+            elif line.startswith("#"):
+                header.note(line)
+    return corner
+
+
+def _read_keys(text: str, start: int, header: Header) -> int:
+    """Take in the rest of the header, and return where the runs begin."""
+    while key := _KEY.match(text, start):
+        rest = text[key.end() : key.end() + 2000]
+        line = rest.partition("\n")[0].rstrip(" \t,;") or rest[
+            : rest.find(rest.strip()[:1])
+        ] + "".join(rest.split()[:1])
+        word = re.match(r"\s*\S*", line)
+        assert word
+        value = word[0].rstrip(",;")
+        if key[1].lower() == "rule":
+            with at_line(line_at(text, key.end())):
+                with suppress(LifeError):  # a name may have spaces in it
+                    header.set_rule(line)
+                    value = line
+                header.set_rule(value)
+        start = key.end() + len(value)
+    return start + (text[start : start + 1] in (",", ";"))
+
+
+def _read_runs(body: str, first_line: int, header: Header, ended: bool) -> Quadtree:
+    def fault(pattern: str, cause: str) -> LineError:
+        found = re.search(pattern, body)
+        return LineError(first_line - 1 + line_at(body, found.start() if found else 0), cause)
+
+    data = body.encode("ascii", "replace").translate(None, _IGNORED)
+    if others := set(data.translate(None, b"0123456789bo$")):
+        states = (
+            re.findall(rb"[p-y]?[A-X]", data) if others - set(b".A") or others - set(b".") else []
+        )
+        for state in sorted(set(states), key=lambda state: (-len(state), state)):
+            number = 24 * (state[0] - ord("o")) * (len(state) - 1) + state[-1] - ord("@")
+            try:
+                data = data.replace(state, b"o" if header.is_alive(number) else b"b")
+            except LifeError as error:
+                hint = "; runs are made of b, o and $" if header.states == 2 else ""
+                raise fault(state.decode(), f"at {state.decode()!r}, {error}{hint}") from None
+        data = data.translate(_TWO_STATES)
+        if data.translate(None, b"0123456789bo$"):
+            stray = r"[^0-9bo$.xyz \t\n\v\f\\A-X]" + (r"(?<!p(?=A))" if header.states > 25 else "")
+            found = re.search(stray, body)
+            cause = "does not belong in the runs; expected a count, b, o, $ or the final !"
+            raise fault(stray, f"{quoted(found[0] if found else '?')} {cause}")
+    if data[-1:].isdigit():
+        cause = "the last count has no cell after it"
+        if not ended:
+            raise fault(r"\d\s*\Z", f"{cause}; expected b, o or $. Is the file cut short?")
+        warn(f"{cause}, and was left out")  # some published files end so
+        data = data.rstrip(b"0123456789")
+    if re.search(rb"0(?<!\d0)0*[bo$]", data):
+        raise fault(
+            r"(?<!\d)0+\s*[^\d\s]",
+            "a count of 0 means different things to different programs; remove that run",
+        )
+    with at_line(first_line + body[:100].startswith("\n")):
+        return runs.decode(data)
+
+
+def write(record: Record) -> Iterator[bytes]:
+    """Return the pieces of an RLE file."""
+    population = record.cells.population
+    box = record.cells.bounds or Bounds(0, 0, 0, 0)
+    if population > MAX_SPELLED:
+        raise LifeError(
+            f"RLE has a limit of 2^30 live cells, and this has {counted(population, 'cell')}; "
+            "save it as .mc, or a board as .npy"
+        )
+    spaced = population * (len(str(box.width)) + 2) + min(population, box.height) * (
+        len(str(box.height)) + 1
+    )
+    require_short(min(spaced, box.height * (box.width + 1)) * 61 // 60, ".rle")
+    rule, (down, right) = golly_rule(record)
+    top, left = (box.top + down, box.left + right) if population else (0, 0)
+    lines = [*notes(record), f"x = {box.width}, y = {box.height}, rule = {rule}"]
+    if top or left or record.generation or ":" in rule:  # Golly heeds this at the very top only
+        generation = f" Gen={record.generation}" if record.generation else ""
+        lines.insert(0, f"#CXRLE Pos={left},{top}{generation}")
+    yield encoded(lines)
+    yield from runs.encode(record.cells, box.top, box.left)

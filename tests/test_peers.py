@@ -1,0 +1,108 @@
+"""Other people's files, and Golly's opinion of ours."""
+
+import csv
+import hashlib
+import re
+
+import golly
+import numpy as np
+import oracle
+import pytest
+from support import reference_data
+from test_rules import as_map
+
+import lifeboard as lb
+
+
+def lifewiki():
+    folder = reference_data("lifewiki")
+    with (folder / "expected.tsv").open() as file:
+        return [(folder / row["file"], row) for row in csv.DictReader(file, delimiter="\t")]
+
+
+@pytest.mark.filterwarnings("ignore:the last count has no cell")
+def test_the_lifewiki_collection():
+    for path, row in lifewiki():
+        if row["note"].startswith("refuse"):
+            with pytest.raises(lb.LifeError, match="two states"):
+                lb.load(path)
+            continue
+        pattern = lb.load(path)
+        box = pattern.bounds or (0, 0, 0, 0)
+        cells = (pattern.cells() - box[:2]).astype("<i8")
+        found = pattern.population, *box[2:], hashlib.sha256(cells).hexdigest()[:12]
+        assert list(map(str, found)) == [
+            row[k] for k in ("population", "height", "width", "digest")
+        ], path
+        assert pattern.rule == lb.Rule(row["rule"].split(":")[0].removesuffix("History") or "Life")
+
+
+def test_octaves_files():
+    paths = list(reference_data("octave").glob("field*"))
+    assert len(paths) == 5
+    for path in paths:
+        assert np.array_equal(
+            lb.Board(path), oracle.picture("......./..O..../...O.../.OOO.../.......")
+        )
+
+
+def test_each_of_gollys_patterns_loads_with_its_population_or_is_refused():
+    loaded = 0
+    for path in sorted(path for path in golly.patterns().rglob("*") if path.is_file()):
+        try:
+            pattern = lb.load(path)
+        except lb.LifeError as error:
+            assert re.search("two.state|MCell|zip|program|Lua", str(error)), error
+            continue
+        loaded += 1
+        if path.suffix == ".rle" and b"History" in path.read_bytes():
+            continue  # bgolly counts the cells that once were alive too
+        algorithm = "HashLife" if ".mc" in path.name else "QuickLife"
+        assert pattern.population == golly.population(path, 0, "-a", algorithm), path
+    assert loaded > 150
+
+
+@pytest.mark.parametrize("suffix", [".rle", ".mc", ".rle.gz", ".cells", ".lif"])
+def test_golly_reads_what_we_write(suffix):
+    pattern = lb.Pattern(oracle.soup((30, 200), density=0.3), name="soup", comments=["a", "b"])
+    if suffix != ".cells":
+        pattern = pattern.shifted(dx=-1003, dy=77)
+    pattern.save(f"ours{suffix}")
+    golly.bgolly("-a", "HashLife", "-m", 0, "-o", "theirs.mc", f"ours{suffix}")
+    assert lb.load("theirs.mc") == pattern
+
+
+def letters(seed):
+    choose = np.random.default_rng(seed).choice
+    usable = ["ce", "aceikn", "aceijknqry", "aceijknqrtwyz", "aceijknqry", "aceikn", "ce"]
+    birth, survival = (
+        "".join(
+            f"{n}{''.join(choose(list(s), len(s) // 2, False))}" for n, s in enumerate(usable, 1)
+        )
+        for _ in "BS"
+    )
+    return f"B{birth}/S{survival}"
+
+
+def random_map(bits, seed):
+    return as_map(np.append(0, oracle.soup(bits - 1, seed))).rstrip("=")
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        *("B3/S23", "B3678/S34678", "B2/S", "B13/S012V", "B2/S34H", "B245/S3H", "B2-a/S12"),
+        *(letters(seed) for seed in range(8)),
+        *(random_map(bits, seed) for bits in (512, 128, 32) for seed in range(2)),
+    ],
+)
+@pytest.mark.parametrize(("edge", "suffix"), [("dead", ".rle"), ("periodic", ".mc")])
+def test_golly_runs_our_boards_as_we_do(rule, edge, suffix):
+    board = lb.Board.random((41, 70), seed=1, edge=edge, rule=rule).step(3)
+    board.save(f"ours{suffix}")
+    for spelling in (rule, str(board.rule)):
+        grid = f"{spelling}:{'T' if edge == 'periodic' else 'P'}70,41"
+        golly.bgolly(
+            "-a", "HashLife", "-r", grid, "-m", 13, "-i", 1, "-o", "theirs.mc", f"ours{suffix}"
+        )
+        assert lb.Board("theirs.mc") == board.copy().step(10)

@@ -1,0 +1,101 @@
+import base64
+
+import numpy as np
+import oracle
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from support import seeds
+
+import lifeboard as lb
+
+LIFE_MAP = (
+    "MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAA"
+)
+LIFE = "B3/S23 b3/s23 B3S23 b3s23 S23/B3 s23b3 B3/23 23/B3 23/3 B33/S32 B3/S23/2 Life conway"
+
+
+def as_map(table):
+    return "MAP" + base64.b64encode(np.packbits(table).tobytes()).decode()
+
+
+@pytest.mark.parametrize(
+    ("text", "canonical"),
+    [
+        *((text, "B3/S23") for text in [*LIFE.split(), " B3 / S23 ", LIFE_MAP, LIFE_MAP + "=="]),
+        ("3/23", "B23/S3"),
+        ("/3", "B3/S"),
+        ("B3", "B3/S"),
+        ("B/S", "B/S"),
+        ("highlife", "B36/S23"),
+        ("Day & Night", "B3678/S34678"),
+        ("day-and-night", "B3678/S34678"),
+        ("Seeds", "B2/S"),
+        ("b2/s34h", "B2/S34H"),
+        ("31/1v", "B1/S13V"),
+        ("B2ceikn/S12", "B2-a/S12"),
+        ("B4-qjrtwz/S", "B4aceikny/S"),
+        ("B3_S23-a4ei6", "B3/S23-a4ei6"),
+        ("B3aceijknqry/S2aceikn3", "B3/S23"),
+        ("tlife", "B3/S2-i34q"),
+    ],
+)
+def test_spellings(text, canonical):
+    assert str(lb.Rule(text)) == canonical
+    assert len({lb.Rule(text), lb.Rule(canonical)}) == 1
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ("B9/S23", "0 to 8"),
+        ("B5/S2V", "0 to 4"),
+        ("B7/S2H", "0 to 6"),
+        ("B1a/S", "after 1 use ce"),
+        ("B2a-c/S", "misplaced"),
+        ("B2a/S2H", "no letter"),
+        ("23", "B3/S23"),
+        ("", "B3/S23"),
+        ("HiLife", "did you mean 'HighLife'"),
+        ("/2/3", "Generations rule with 3 states"),
+        ("B2/S345/4", "Generations"),
+        ("B2/S/C3", "Generations"),
+        ("g4b2s345", "Generations"),
+        ("Brian's Brain", "Generations"),
+        (LIFE_MAP + "/3", "Generations"),
+        (LIFE_MAP[:-5], "86, 22 or 6"),
+        ("R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"),
+        ("W30", "Wolfram"),
+        ("WireWorld", "rule table"),
+        ("LifeHistory", "more than two states"),
+        ("B3/S23:T30,20", "names a grid"),
+    ],
+)
+def test_refusals(text, reason):
+    with pytest.raises(lb.LifeError, match=reason):
+        lb.Rule(text)
+
+
+@given(seeds)
+def test_a_map_is_its_table(seed):
+    table = oracle.soup(512, seed)
+    assert str(lb.Rule(as_map(table))) == as_map(table).rstrip("=")
+
+
+@pytest.mark.parametrize(
+    ("rule", "neighbours"), [("B13/S024V", "010101010"), ("B13/S024H", "110101011")]
+)
+def test_smaller_neighbourhoods(rule, neighbours):
+    counts = [(index & int(neighbours, 2)).bit_count() for index in range(512)]
+    table = np.array([str(n) in ("024" if i & 16 else "13") for i, n in enumerate(counts)], "u1")
+    cells = oracle.soup((20, 30))
+    assert np.array_equal(lb.step(cells, 5, rule=rule), oracle.step(cells, 5, "dead", table))
+
+
+@given(st.text("BSbs/0123458acez-_VH:MP ", max_size=14))
+def test_any_text_is_a_rule_that_spells_itself_or_an_error(text):
+    try:
+        rule = lb.Rule(text)
+    except lb.LifeError:
+        return
+    assert lb.Rule(str(rule)) == rule
