@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint format clean
+.PHONY: run test bench lint format clean
 
 # Figure 8 of the exercise.
 run: .venv/run.stamp
@@ -9,6 +9,10 @@ run: .venv/run.stamp
 
 test: lint
 	$(BIN)/pytest --quiet --numprocesses auto --maxprocesses 4
+
+# Some of the suites only: make bench SUITES="boards files"
+bench: .venv/dev.stamp
+	$(BIN)/python benchmarks/run.py $(SUITES)
 
 lint: .venv/dev.stamp
 	$(BIN)/ruff check

@@ -1,31 +1,165 @@
-"""Board.step beside plain NumPy, on a periodic 4096x4096 soup and one thread."""
+"""Boards, through their public calls, on 50% soups."""
 
-import time
+import importlib.util
+import os
+import subprocess
+import sys
+from functools import partial
 
 import numpy as np
+import peers
+from harness import Row, agree, best, duration, seconds
 
 import lifeboard as lb
 
-
-def numpy_step(cells, n):
-    for _ in range(n):
-        rows = cells + np.roll(cells, 1, -2) + np.roll(cells, -1, -2)
-        total = rows + np.roll(rows, 1, -1) + np.roll(rows, -1, -1)
-        cells = ((total == 3) | ((total == 4) & (cells == 1))).view(np.uint8)
-    return cells
+EDGES = ("dead", "alive", "periodic")
+ROUNDS = 12
+SMALL_SIZES = ((256, 512), (128, 1024), (512, 2048), (1024, 1024))
+OTHER_RULES = ("B36/S23", "B3678/S34678", "B0125/S1467")
+LETTERED_RULES = ("B3/S2-i34q", "B2ein3cijn4cnrwy5cnq6e/S1c2-ai3acny4anqy5c6ek8")
 
 
-def seconds(work):
-    start = time.perf_counter()
-    work()
-    return time.perf_counter() - start
+def per_cell(size, n, edge, rule="B3/S23", threads=1):
+    """Return a trial that gives the seconds for one cell update of `Board.step`."""
+    soup = lb.Board.random(size, seed=1, edge=edge, rule=rule)
+
+    def trial():
+        board = soup.copy().step(1, threads=threads)  # its first step compiles and allocates
+        return seconds(lambda: board.step(n, threads=threads)) / (n * np.prod(board.shape))
+
+    return trial
 
 
-soup = lb.Board.random(4096, seed=1, edge="periodic")
-cells = soup.to_array()
-assert np.array_equal(soup.copy().step(10), numpy_step(cells, 10))
-ours = min(seconds(lambda: soup.copy().step(1000, threads=1)) for _ in range(5)) / 1000
-theirs = min(seconds(lambda: numpy_step(cells, 10)) for _ in range(5)) / 10
-print(f"lifeboard  {cells.size / ours / 1e9:6.1f} billion cell updates a second")
-print(f"NumPy      {cells.size / theirs / 1e9:6.1f}")
-print(f"ratio      {theirs / ours:6.0f} (target: 75)")
+def rate(time):
+    return f"{1e-9 / time:.3g} G"
+
+
+def rates():
+    for edge in EDGES:
+        trials = {"limit": peers.limit, "usual": per_cell(4096, 1000, edge)}
+        trials["awkward"] = per_cell((4003, 4001), 1000, edge)
+        trials |= {str(s): per_cell(s, 4 * 10**9 // (s[0] * s[1]), edge) for s in SMALL_SIZES}
+        trials |= {rule: per_cell(4096, 256, edge, rule) for rule in OTHER_RULES + LETTERED_RULES}
+        t = best(ROUNDS, **trials)
+        limit, usual = t["limit"], t["usual"]
+        rows, cols = min(SMALL_SIZES, key=lambda size: t[str(size)])
+        for name, time, target in (
+            ("4096x4096, 1,000 generations", usual, 50),
+            (f"Best small size ({cols}x{rows})", t[str((rows, cols))], 75),
+        ):
+            yield Row(
+                f"{name}, {edge}",
+                rate(time),
+                100 * limit / time,
+                f"% of the limit, {rate(limit)}",
+                target,
+            )
+        for name, time, target in (
+            ("4001x4003", t["awkward"], 85),
+            ("Slowest of three other B/S rules", max(map(t.get, OTHER_RULES)), 50),
+            ("Slower of two isotropic rules", max(map(t.get, LETTERED_RULES)), 10),
+        ):
+            yield Row(f"{name}, {edge}", rate(time), 100 * usual / time, "% of 4096x4096", target)
+
+        huge = partial(per_cell, 32768, 256, edge)
+        t = best(3, usual=trials["usual"], one=huge(threads=1), two=huge(threads=2))
+        name = f"32768x32768, 256 generations, {edge}"
+        yield Row(name, rate(t["one"]), 100 * t["usual"] / t["one"], "% of 4096x4096", 70)
+        yield Row(f"{name}, two threads", rate(t["two"]), t["one"] / t["two"], "x one thread", 1.7)
+
+
+def against_peers(folder):
+    """The array programs run a few generations only: their speed does not depend on the cells."""
+    for edge in EDGES:
+        soup = lb.Board.random(4096, seed=1, edge=edge)
+        cells, name = soup.to_array(), f"4096x4096, {edge}"
+        ours = best(5, ours=per_cell(4096, 1000, edge))["ours"]
+        for peer, step, n, target in (
+            ("NumPy", peers.numpy_step, 8, 75),
+            ("scipy.ndimage", peers.scipy_step, 2, None),
+        ):
+            if not importlib.util.find_spec(peer.split(".")[0].lower()):
+                yield Row(name, peer, None, "missing")
+                continue
+            agree(True, np.array_equal(soup.copy().step(n), step(cells, n, edge)), peer)
+            work = partial(step, cells, n, edge)
+            theirs = best(2, peer=partial(seconds, work))["peer"] / (n * cells.size)
+            yield Row(name, f"{peer}: {rate(theirs)}", theirs / ours, "x as fast", target)
+    if peers.BGOLLY:
+        soup.save(folder / "torus.rle")
+        time, population = peers.golly(folder / "torus.rle", 1000, "QuickLife")
+        agree(soup.step(1000).population, population, "bgolly")
+        theirs = time / (1000 * cells.size)
+        yield Row(name, f"{peers.golly_name()}: {rate(theirs)}", theirs / ours, "x as fast")
+    else:
+        yield Row(name, "bgolly", None, "missing")
+    yield Row(name, "python-lifelib", None, "has no bounded boards")
+
+
+def small_boards():
+    for edge in EDGES:
+        board = lb.Board.random(50, seed=1, edge=edge)
+        cells = board.to_array()
+        agree(True, np.array_equal(board.step(500), peers.numpy_step(cells, 500, edge)), "NumPy")
+
+        def singly(board=board):
+            for _ in range(5000):
+                board.step()
+
+        t = best(
+            ROUNDS,
+            numpy=lambda cells=cells: seconds(lambda: peers.numpy_step(cells, 500)) / 500,
+            long=lambda board=board: seconds(lambda: board.step(10**6)) / 10**6,
+            single=lambda: seconds(singly) / 5000,
+        )
+        for name, key, target in (
+            ("a million generations", "long", 200),
+            ("step() in a loop", "single", 5),
+        ):
+            measured = f"{duration(t[key])} a generation"
+            yield Row(f"50x50, {name}, {edge}", measured, t["numpy"] / t[key], "x NumPy", target)
+
+    stack = np.random.default_rng(1).integers(0, 2, (10_000, 32, 32), np.uint8)
+    agree(True, np.array_equal(lb.step(stack, 9, edge=3), peers.numpy_step(stack, 9)), "NumPy")
+    steps = {
+        edge: partial(seconds, partial(lb.step, stack, 100, edge=edge, threads=1)) for edge in EDGES
+    }
+    t = best(6, numpy=lambda: 10 * seconds(lambda: peers.numpy_step(stack, 10)), **steps)
+    for edge in EDGES:
+        name = f"10,000 boards of 32x32, 100 generations, {edge}"
+        yield Row(name, duration(t[edge]), t["numpy"] / t[edge], "x NumPy", 50)
+
+
+def python(*arguments):
+    return subprocess.run([sys.executable, *arguments], check=True, capture_output=True, text=True)
+
+
+def processes():
+    if sys.platform == "linux":
+        script = "import lifeboard as lb; lb.Board.random(65536).step(32); "
+        script += "print(open('/proc/self/status').read())"
+        peak = 1024 * int(python("-c", script).stdout.split("VmHWM:")[1].split()[0])
+        name = "Peak memory of Board.random(65536).step(32)"
+        yield Row(name, f"{peak >> 20} MiB", 8 * peak / 65536**2, " bits a cell", 2.5, most=True)
+
+    python("-m", "compileall", *lb.__path__)  # as pip does when it installs
+    command = "run r-pentomino --size 50 --view none"
+    life = os.path.join(os.path.dirname(sys.executable), "life")
+    t = best(
+        ROUNDS,
+        numpy=lambda: seconds(lambda: python("-c", "import numpy")),
+        life=lambda: seconds(lambda: python(life, *command.split())),
+    )
+    yield Row(
+        f"life {command}", duration(t["life"]), t["life"] / t["numpy"], "x import numpy", 4, True
+    )
+    lb.Board().step()
+    first = min(seconds(lb.Board(rule=f"B3/S{counts}").step) for counts in ("0", "1", "4", "5"))
+    yield Row("Compiling a B/S rule, at its first step", duration(first), None, "")
+
+
+def rows(folder):
+    yield from rates()
+    yield from small_boards()
+    yield from processes()
+    yield from against_peers(folder)

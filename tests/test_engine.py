@@ -85,6 +85,7 @@ def test_random_rules(processor, table, data):
     shape=st.tuples(st.integers(1, 200), st.integers(1, 700)),
     boards=st.sampled_from([1, 1, 3]),
     tile_bytes=st.sampled_from([64, 700, 3000, 10**6]),
+    widest=st.sampled_from([256, 320, tiling.WIDEST]),
     depth=st.sampled_from([1, 2, 7, 64]),
     threads=st.integers(1, 5),
     n=st.integers(1, 20) | st.just(70),
@@ -92,11 +93,12 @@ def test_random_rules(processor, table, data):
     rule=st.sampled_from(["B3/S23", "B1357/S1357", "B012/S357"]),  # the last two spread errors
 )
 def test_tiles_and_threads_change_nothing(
-    processor, shape, boards, tile_bytes, depth, threads, n, edge, rule
+    processor, shape, boards, tile_bytes, widest, depth, threads, n, edge, rule
 ):
     stack = oracle.soup((boards, *shape), seed=n)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(tiling, "TILE_BYTES", tile_bytes)
+        patch.setattr(tiling, "WIDEST", widest)
         patch.setattr(tiling, "DEPTH", depth)
         patch.setattr(dense, "WORK_PER_THREAD", 1)
         patch.setattr(dense, "WORK_PER_CALL", 5000)

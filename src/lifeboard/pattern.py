@@ -14,7 +14,7 @@ from .cellset import Bitmap, places
 from .drawable import Drawable
 from .edge import Edge
 from .errors import LifeError
-from .formats import pickled, rle
+from .formats import pickled
 from .formats.record import Record
 from .limits import require_memory
 from .quadtree import Quadtree
@@ -97,6 +97,8 @@ class Pattern(Drawable):
 
     def to_rle(self) -> str:
         """Return the text of an RLE file."""
+        from .formats import rle
+
         return b"".join(rle.write(self._held)).decode()
 
     def shifted(self, *, dx: int = 0, dy: int = 0) -> "Pattern":

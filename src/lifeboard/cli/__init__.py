@@ -13,6 +13,7 @@ from ..text import printable
 
 def main(args: Sequence[str] | None = None) -> int:
     """Run a command, and return its exit status."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy would start threads for nothing
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a name that the encoding lacks is no failure
     try:

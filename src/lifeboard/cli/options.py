@@ -6,7 +6,6 @@ import sys
 from .. import starts
 from ..arguments import whole
 from ..errors import LifeError
-from ..formats import reading
 from ..limits import MAX_EXPONENT, MAX_NUMBER
 from ..text import quoted
 
@@ -59,5 +58,7 @@ def start(text: str) -> starts.Start:
     """Return the start that a command's argument names."""
     if text != "-":
         return starts.resolve(text)
+    from ..formats import reading
+
     with reading.naming("standard input"):
         return starts.Start(reading.read(reading.contents(sys.stdin.buffer)))

@@ -60,11 +60,11 @@ def circuit_for(rule: int, *, ternary: bool) -> Circuit:
     states = tuple(rule >> index & 1 for index in range(512))
     by_count = {(index.bit_count(), bool(index & _CENTRE)): states[index] for index in range(512)}
     if any(by_count[i.bit_count(), bool(i & _CENTRE)] != state for i, state in enumerate(states)):
-        diagrams = (_build(_by_diagram(states, order)) for order in _ORDERS)
+        diagrams = (_build(_by_diagram(states, order), ternary) for order in _ORDERS)
         return min(diagrams, key=lambda circuit: len(circuit.gates))
     if {case for case, state in by_count.items() if state} == {(3, False), (3, True), (4, True)}:
-        return _build(_conway_ternary if ternary else _conway_two_input)
-    return _build(_by_count(by_count))
+        return _build(_conway_ternary if ternary else _conway_two_input, ternary)
+    return _build(_by_count(by_count), ternary)
 
 
 # While a circuit is built, ~wire is that wire inverted. The gate that reads it takes the inversion
@@ -75,7 +75,8 @@ _DEAD = 1 << 30  # the constant 0
 
 
 class _Builder:
-    def __init__(self) -> None:
+    def __init__(self, ternary: bool) -> None:
+        self.ternary = ternary
         self.gates: dict[Gate, _Wire] = {}
 
     def gate(self, table: int, a: _Wire, b: _Wire, c: _Wire = _DEAD) -> _Wire:
@@ -93,7 +94,11 @@ class _Builder:
 
     def add(self, a: _Wire, b: _Wire, c: _Wire) -> tuple[_Wire, _Wire]:
         """Return the ones and the twos of a + b + c."""
-        return self.gate(PARITY, a, b, c), self.gate(MAJORITY, a, b, c)
+        ones = self.gate(PARITY, a, b, c)
+        if not self.ternary:
+            return ones, self.gate(MAJORITY, a, b, c)
+        # vpternlog overwrites an input. Doing without `a` here saves copying it first.
+        return ones, self.gate(B & C | (B ^ C) & ~A, ones, b, c)
 
     def diagram(self, states: tuple[int, ...], wires: Sequence[_Wire]) -> _Wire:
         """Return any function of `wires`, as a decision diagram. The first wire counts most."""
@@ -109,8 +114,8 @@ class _Builder:
 _Cell: TypeAlias = Callable[[_Builder, _Row, _Row, _Row, bool], _Wire]
 
 
-def _build(cell: _Cell) -> Circuit:
-    builder = _Builder()
+def _build(cell: _Cell, ternary: bool) -> Circuit:
+    builder = _Builder(ternary)
     top, upper, lower, bottom = (range(first, first + 3) for first in range(0, INPUTS, 3))
     wires = cell(builder, upper, lower, top, False), cell(builder, lower, upper, bottom, True)
     gates, outputs = list(builder.gates), []

@@ -168,9 +168,8 @@ class Dense:
 
         boards = math.prod(self.words.shape[:-2])
         tiles = [tiling.whole(self.shape, self.edge)]
-        size = tiles[0].lines * tiles[0].stride
-        vectors = size // lanes + 4  # the ring costs about as much as four
-        fits = size <= tiling.TILE_BYTES
+        vectors = (tiles[0].lines + 2) * (self.shape[1] // lanes + 2)  # with the ring
+        fits = self.shape[0] <= tiling.tallest(self.shape[1])
         depth = min(n, max(1, WORK_PER_CALL // (vectors * gates)))
         halo = min(n, tiling.DEPTH)
         work = vectors * (gates * (depth if fits and boards > 1 else halo) + _FOLDING)

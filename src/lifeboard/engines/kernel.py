@@ -26,6 +26,10 @@ from .jit import MachineCode, Processor
 
 BANDS = 8
 BLOCK = 4  # lines worked out together, which share the sums of their rows
+# Bytes from line to line. As a constant it puts all lines in reach of one register, and an odd
+# number of cache lines spreads them over the cache's sets.
+STRIDE = 37 * 64
+WIDEST = STRIDE - 64  # of a tile, which leaves room for the ring
 
 N = TypeVar("N", int, Value)
 
@@ -54,18 +58,17 @@ class Tile(NamedTuple, Generic[N]):
     wrap: N  # a cell of the ring is (the cell opposite & wrap) | fill
     fill: N
     lines: N
-    stride: N  # bytes from line to line
     last_band: N  # the band that holds the tile's last row
 
 
-def folded_shape(height: int, width: int) -> tuple[int, int]:
-    """Return the `lines` and the `stride` of a tile."""
-    return -(-height // (BANDS * BLOCK)) * BLOCK, (-(-width // 64) + 1) * 64
+def lines_for(height: int) -> int:
+    """Return the number of lines that a tile of so many rows folds into."""
+    return -(-height // (BANDS * BLOCK)) * BLOCK
 
 
 def scratch_bytes(tile: Tile[int]) -> int:
     """Return the bytes of scratch space that a tile needs."""
-    return (tile.lines + BLOCK + 5) * tile.stride
+    return (tile.lines + BLOCK + 5) * STRIDE
 
 
 @lru_cache(maxsize=256)
@@ -96,8 +99,8 @@ class _Kernel:
 
         # The scratch space: a line for rubbish, a gap, then the two places with their rings.
         tile = self.tile()
-        low = scratch + tile.stride * 3
-        high = low + tile.stride * (BLOCK + 1)
+        low = scratch + 3 * STRIDE
+        high = low + (BLOCK + 1) * STRIDE
         with code.loop(tile.boards) as board:
             offset = board * tile.board_rows * tile.row_bytes
             self.fold(source + offset, high)
@@ -115,21 +118,22 @@ class _Kernel:
         """Write the next generation of the lines at `now` to `then`."""
         code, tile = self.code, self.tile()
         gate = code.ternary_gate if self.processor.ternary else code.plain_gate
-        ahead = upwards.choose(-tile.stride, tile.stride) * BLOCK
+        ahead = upwards.choose(tile.lines.like(-BLOCK - 1), BLOCK + 1) * STRIDE
         with code.loop(tile.lines, BLOCK) as count:
-            first = upwards.choose(tile.lines - BLOCK - count, count) * tile.stride
-            sources = [now + first + tile.stride * line for line in range(-1, BLOCK + 1)]
-            targets = [then + first + tile.stride * line for line in range(BLOCK)]
+            first = upwards.choose(tile.lines - BLOCK - count, count) * STRIDE
             with code.loop(tile.width, self.lanes) as x:
+                source, target = now + first + x, then + first + x
                 rows: list[list[Value]] = []
-                for source in sources:
-                    rows.append([(source + x + side).load(self.words) for side in (-1, 0, 1)])
-                    if len(rows) >= 4 and len(rows) % 2 == 0:
-                        for line, state in enumerate(self.circuit.apply(rows[-4:], gate)):
-                            (targets[len(rows) - 4 + line] + x).store(state)
-                            (sources[len(rows) - 3 + line] + x + ahead).prefetch()
-            for target in targets:
-                self.close_line(target, tile)
+                for line in range(-1, BLOCK + 1):
+                    rows.append(
+                        [(source + (line * STRIDE + i)).load(self.words) for i in (-1, 0, 1)]
+                    )
+                    if line > 0 and line % 2 == 0:
+                        for done, state in enumerate(self.circuit.apply(rows[-4:], gate), line - 2):
+                            (target + done * STRIDE).store(state)
+                            (source + ahead + done * STRIDE).prefetch()  # for the next block
+            for line in range(BLOCK):
+                self.close_line(then + first + line * STRIDE, tile)
 
     def close_line(self, line: Value, tile: Tile[Value]) -> None:
         """Set the ring's bytes at the two ends of a line."""
@@ -141,15 +145,15 @@ class _Kernel:
     def close_bands(self, first: Value) -> None:
         """Give each band the row above it and the row below it."""
         tile = self.tile()
-        above, below = first - tile.stride, first + tile.lines * tile.stride
-        beyond = first + (tile.height - tile.last_band * tile.lines) * tile.stride  # the last row
+        above, below = first - STRIDE, first + tile.lines * STRIDE
+        beyond = first + (tile.height - tile.last_band * tile.lines) * STRIDE  # the last row
         wrap, fill, last_bit = (
             number.cast(BYTE, "trunc").spread(self.lanes)
             for number in (tile.wrap, tile.fill, tile.wrap.like(1) << tile.last_band)
         )
         with self.code.loop(tile.width, self.lanes) as x:
-            top, bottom = (first + x).load(self.bytes), (below - tile.stride + x).load(self.bytes)
-            last_row = ((beyond - tile.stride + x).load(self.bytes) & last_bit).is_set()
+            top, bottom = (first + x).load(self.bytes), (below - STRIDE + x).load(self.bytes)
+            last_row = ((beyond - STRIDE + x).load(self.bytes) & last_bit).is_set()
             north = last_row.choose(wrap | fill, fill) & 1
             south = (top & 1).is_set().choose(wrap | fill, fill) & last_bit
             (above + x).store(bottom + bottom | north)
@@ -173,8 +177,9 @@ class _Kernel:
         code, tile = self.code, self.tile()
         parts = (tile.unwrapped < tile.width).choose(tile.width.like(2), 1)
         with code.loop(tile.lines) as index:
-            line = first + index * tile.stride
+            line = first + index * STRIDE
             rows = [board + offset for _, offset in self.row_offsets(index, tile)]
+            self.prefetch_rows([row + tile.left_byte for row in rows], tile.unwrapped >> 3, tile)
             with code.loop(parts) as part:
                 wrapped = part.is_set()
                 start = wrapped.choose(tile.width.like(0), tile.left_byte)
@@ -187,6 +192,12 @@ class _Kernel:
                         folded = alive.choose(folded + (1 << band), folded)
                     (into + byte * 8).store(folded)
             self.close_line(line, tile)
+
+    def prefetch_rows(self, rows: list[Value], length: Value, tile: Tile[Value]) -> None:
+        """Ask for the rows two below these. They are too short for the processor to guess."""
+        with self.code.loop(length + 56, 64) as byte:
+            for row in rows:
+                (row + (tile.row_bytes * 2 + byte)).prefetch()
 
     def cell_lanes(self, address: Value) -> Value:
         """Return a vector's worth of packed cells as a truth value in each lane."""
@@ -203,13 +214,14 @@ class _Kernel:
         """Copy the tile's core from the lines into the board."""
         code, tile = self.code, self.tile()
         with code.loop(tile.lines) as index:
-            line = first + index * tile.stride + tile.core_left
+            line = first + index * STRIDE + tile.core_left
             rows = [
                 (row - tile.core_top < tile.core_height).choose(
                     board + offset + tile.core_byte, rubbish
                 )
                 for row, offset in self.row_offsets(index, tile)
             ]
+            self.prefetch_rows(rows, tile.core_words * 8, tile)
             with code.loop(tile.core_words * 8, self.lanes // 8) as byte:
                 folded = (line + byte * 8).load(self.bytes)
                 for band, row in enumerate(rows):

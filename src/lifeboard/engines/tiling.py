@@ -4,13 +4,12 @@ Memory cannot feed the kernel, so each tile is advanced by many generations in o
 it takes along a halo of as many cells on each cut side, which is worked out twice and thrown away.
 """
 
-import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..bits import last_word_mask, words_for
 from ..edge import Edge
-from .kernel import BANDS, Tile, folded_shape
+from .kernel import BANDS, WIDEST, Tile, lines_for
 
 # About half of a second-level cache: the rest goes to conflicts, and to the board passing through.
 TILE_BYTES = 600 << 10
@@ -29,13 +28,18 @@ class _Span(NamedTuple):
 def tiles(shape: tuple[int, int], edge: Edge, depth: int, threads: int) -> list[Tile[int]]:
     """Return tiles whose cores cover a board, good for `depth` generations, for some `threads`."""
     rows, cols = shape
-    widest = max(math.isqrt(BANDS * TILE_BYTES), TILE_BYTES // folded_shape(rows, 1)[0])
-    columns = list(_spans(cols, -(-cols // widest), depth, 64, edge))
-    stride = folded_shape(1, max(span.length for span in columns))[1]
-    down = -(-rows // max(1, BANDS * TILE_BYTES // stride - depth))
+    # Beside the core go a word of halo on each side, and on a torus up to a word more.
+    across = 1 if cols <= WIDEST else -(-cols // (WIDEST - 3 * 64))
+    columns = list(_spans(cols, across, depth, 64, edge))
+    down = -(-rows // max(1, tallest(max(span.length for span in columns)) - depth))
     while down * len(columns) % threads and down * len(columns) < 8 * threads:
         down += 1  # so that no thread waits long for the others
     return [_tile(shape, edge, y, x) for y in _spans(rows, down, depth, 1, edge) for x in columns]
+
+
+def tallest(width: int) -> int:
+    """Return the most rows that a tile of this width should have; 0 if it is too wide."""
+    return BANDS * TILE_BYTES // max(width + 64, WIDEST // 3) if width <= WIDEST else 0
 
 
 def whole(shape: tuple[int, int], edge: Edge) -> Tile[int]:
@@ -61,7 +65,7 @@ def _spans(size: int, parts: int, halo: int, unit: int, edge: Edge) -> Iterator[
 
 def _tile(shape: tuple[int, int], edge: Edge, y: _Span, x: _Span) -> Tile[int]:
     rows, cols = shape
-    lines, stride = folded_shape(y.length, x.length)
+    lines = lines_for(y.length)
     return Tile(
         boards=1,
         board_rows=rows,
@@ -80,6 +84,5 @@ def _tile(shape: tuple[int, int], edge: Edge, y: _Span, x: _Span) -> Tile[int]:
         wrap=0xFF if edge is Edge.PERIODIC else 0,
         fill=0xFF if edge is Edge.ALIVE else 0,
         lines=lines,
-        stride=stride,
         last_band=(y.length - 1) // lines,
     )

@@ -48,18 +48,6 @@ def naming(source: str) -> Iterator[None]:
         raise LifeError(f"{printable(source)} is too large for the memory that is free") from None
 
 
-def locate(text: str) -> tuple[str, str | None] | None:
-    """Return the file that `text` names, and the variable of "FILE.mat:name"; None for no file."""
-    path, _, variable = text.rpartition(":")
-    for name, chosen in (
-        ((text, None), (path, variable)) if ".mat" in path.lower() else ((text, None),)
-    ):
-        name = os.path.expanduser(name) if "\0" not in name else ""
-        if os.path.exists(name) and not os.path.isdir(name):
-            return name, chosen
-    return None
-
-
 def contents(file: IO[bytes]) -> memoryview:
     """Return all that an open file or pipe holds. A large file is mapped, not read."""
     if (

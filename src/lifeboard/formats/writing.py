@@ -3,6 +3,7 @@
 import gzip
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import nullcontext
+from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,35 +14,28 @@ from ..edge import Edge
 from ..errors import warn
 from ..rule import LIFE
 from ..views.style import Style
-from . import lif, macrocell, matlab, npy, plaintext, rle, table
 from .record import Record, Still
 
-_ARRAYS = {".npy": npy.write, ".mat": matlab.write}
+_ARRAYS = {".npy": "npy", ".mat": "matlab"}
 
 
 class _Format(NamedTuple):
-    write: Callable[[Record], Iterator[bytes]]
+    module: str  # imported when it is needed
     loses: tuple[str, ...] = ()
+    options: tuple[str, ...] = ()
 
 
-def _matrix(suffix: str) -> _Format:
-    def write(record: Record) -> Iterator[bytes]:
-        return _ARRAYS[suffix]([record.cells], Still(record, margin=0).box, None)
-
-    return _Format(write, ("rule", "edge"))
-
-
-_TEXT = {
-    ".rle": _Format(rle.write),
-    ".mc": _Format(macrocell.write),
-    ".cells": _Format(plaintext.write, ("rule", "size", "edge")),
-    ".lif": _Format(lif.write, ("size", "edge")),
-    ".life": _Format(lif.write, ("size", "edge")),
-    ".csv": _Format(lambda record: table.write(record, ","), ("rule", "edge")),
-    ".tsv": _Format(lambda record: table.write(record, "\t"), ("rule", "edge")),
-    ".txt": _Format(lambda record: table.write(record, " "), ("rule", "edge")),
+_FORMATS = {
+    ".rle": _Format("rle"),
+    ".mc": _Format("macrocell"),
+    ".cells": _Format("plaintext", ("rule", "size", "edge")),
+    ".lif": _Format("lif", ("size", "edge")),
+    ".life": _Format("lif", ("size", "edge")),
+    ".csv": _Format("table", ("rule", "edge"), (",",)),
+    ".tsv": _Format("table", ("rule", "edge"), ("\t",)),
+    ".txt": _Format("table", ("rule", "edge"), (" ",)),
+    **{suffix: _Format(module, ("rule", "edge")) for suffix, module in _ARRAYS.items()},
 }
-_FORMATS = _TEXT | {suffix: _matrix(suffix) for suffix in _ARRAYS}
 
 EXTENSIONS = (*_FORMATS, ".png", ".rle.gz", ".mc.gz", ".cells.gz", ".lif.gz", ".csv.gz")
 
@@ -64,7 +58,9 @@ def write(record: Record, path: files.PathLike, style: Style) -> None:
         from . import image
 
         return _write(image.write(record, style), target)
-    _write(_FORMATS[suffix].write(record), target)
+    module, loses, options = _FORMATS[suffix]
+    what = ([record.cells], Still(record, margin=0).box, None) if suffix in _ARRAYS else (record,)
+    _write(_writer(module)(*what, *options), target)
     grid = record.foreign_grid
     at_stake = {
         "rule": record.rule != LIFE and f"the rule {record.rule}",
@@ -73,7 +69,7 @@ def write(record: Record, path: files.PathLike, style: Style) -> None:
         if grid
         else record.edge not in (None, Edge.DEAD) and f"the {record.edge} edge",
     }
-    if lost := [str(at_stake[what]) for what in _FORMATS[suffix].loses if at_stake[what]]:
+    if lost := [str(at_stake[what]) for what in loses if at_stake[what]]:
         warn(f"{suffix} does not keep {' or '.join(lost)}; .rle and .mc keep everything")
     return None
 
@@ -81,13 +77,20 @@ def write(record: Record, path: files.PathLike, style: Style) -> None:
 def check_frames(path: files.PathLike, count: int | None, box: Bounds) -> Path:
     """Return `path` once it is clear that `count` frames, or one matrix, can be written there."""
     if str(path).lower().endswith(".mat"):
+        from . import matlab
+
         matlab.require_room(box, count)
     return files.writable(path, _ARRAYS, (count or 1) * box.height * box.width)
 
 
 def write_frames(frames: Iterable[CellSet], count: int, box: Bounds, path: Path) -> None:
     """Write the cells in `box` of `count` frames, one frame at a time."""
-    _write(_ARRAYS[files.extension(path, _ARRAYS) or ""](frames, box, count), path)
+    _write(_writer(_ARRAYS[files.extension(path, _ARRAYS) or ""])(frames, box, count), path)
+
+
+def _writer(module: str) -> Callable[..., Iterator[bytes]]:
+    write: Callable[..., Iterator[bytes]] = import_module(f".{module}", __package__).write
+    return write
 
 
 def _write(pieces: Iterable[bytes], path: Path) -> None:

@@ -12,7 +12,6 @@ from ..bits import Bounds
 from ..drawable import Drawable
 from ..errors import LifeError, did_you_mean
 from ..files import PathLike
-from ..formats import apgcode, reading
 from ..formats.record import Record
 from ..pattern import Pattern
 from ..quadtree import Quadtree
@@ -84,19 +83,34 @@ def parse(text_or_bytes: str | bytes) -> Pattern:
     """Return the pattern in the content of a file of any format. The disk is never touched."""
     if not isinstance(text_or_bytes, str | bytes | bytearray | memoryview):
         raise LifeError(f"parse takes text or bytes, not {quoted(text_or_bytes)}; see load()")
+    from ..formats import reading
+
     with reading.naming("the pattern"):
         data = text_or_bytes if isinstance(text_or_bytes, str) else memoryview(bytes(text_or_bytes))
         return Pattern._of(reading.read(data))
 
 
+def _file_named(text: str) -> tuple[str, str | None] | None:
+    """Return the file that `text` names, if there is one, and the variable of FILE.mat:name."""
+    before, _, after = text.rpartition(":")
+    for path, variable in [(text, None), *([(before, after)] if ".mat" in before.lower() else [])]:
+        path = "" if "\0" in path else os.path.expanduser(path)
+        if os.path.exists(path) and not os.path.isdir(path):
+            return path, variable
+    return None
+
+
 def _named(text: str) -> Start:
-    if found := reading.locate(text):
+    found = _file_named(text)
+    if not found and text in catalogue:
+        record = catalogue[text]._record()
+        return Start(record, PLACINGS.get(record.name or ""))
+    from ..formats import apgcode, reading
+
+    if found:
         path, variable = found
         with reading.naming(path), open(path, "rb") as file:
             return Start(reading.read(reading.contents(file), variable))
-    if text in catalogue:
-        record = catalogue[text]._record()
-        return Start(record, PLACINGS.get(record.name or ""))
     if (
         apgcode.recognise(text)
         or re.search(r"[\n$!]", text)

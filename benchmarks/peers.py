@@ -1,0 +1,99 @@
+"""The programs that lifeboard is measured against, and the machine's own limit."""
+
+import ctypes
+import os
+import re
+import shutil
+import subprocess
+from functools import cache
+from pathlib import Path
+
+import llvmlite.binding as llvm
+import numpy as np
+from harness import seconds
+
+from lifeboard.engines import jit
+
+BGOLLY = shutil.which(os.environ.get("BGOLLY", "bgolly"))
+PATTERNS = Path(os.environ.get("GOLLY_PATTERNS", "/usr/share/golly/Patterns"))
+
+
+def numpy_step(cells, n, edge="periodic"):
+    """The NumPy baseline: uint8, with two rolls to sum rows and two to sum columns."""
+    ring = edge != "periodic"
+    if ring:
+        cells = np.pad(cells, 1, constant_values=edge == "alive")
+    for _ in range(n):
+        rows = cells + np.roll(cells, 1, -2) + np.roll(cells, -1, -2)
+        total = rows + np.roll(rows, 1, -1) + np.roll(rows, -1, -1)
+        cells = ((total == 3) | ((total == 4) & (cells == 1))).view(np.uint8)
+        if ring:
+            cells[[0, -1]] = cells[:, [0, -1]] = edge == "alive"
+    return cells[1:-1, 1:-1] if ring else cells
+
+
+def scipy_step(cells, n, edge):
+    from scipy import ndimage
+
+    mode = "wrap" if edge == "periodic" else "constant"
+    for _ in range(n):
+        total = ndimage.convolve(cells, np.ones((3, 3), np.uint8), mode=mode, cval=edge == "alive")
+        cells = ((total == 3) | ((total == 4) & (cells == 1))).view(np.uint8)
+    return cells
+
+
+@cache
+def golly_name():
+    banner = subprocess.run([BGOLLY], capture_output=True, text=True).stdout
+    return "bgolly " + re.search(r"bgolly (\S+)", banner)[1]
+
+
+def golly(path, n, algorithm, step=None, patience=None):
+    """Return the seconds to step and count, without loading, and the population.
+
+    Both are None if bgolly takes longer than `patience`.
+    """
+    command = [BGOLLY, "-a", algorithm, "-M", "4000", "-b", "-m", n, "-i", step or n, path]
+    try:
+        out = subprocess.run(map(str, command), capture_output=True, text=True, timeout=patience)
+    except subprocess.TimeoutExpired:
+        return None, None
+    lines = re.findall(r"^(\S+) pop ([\d,]+)", out.stdout, re.MULTILINE)
+    return float(lines[-1][0]) - float(lines[0][0]), int(lines[-1][1].replace(",", ""))
+
+
+@cache
+def _logic_loop():
+    processor = jit.host()
+    if processor.ternary:
+        instruction, register = "vpternlogq $$0x96, %zmm14, %zmm15, %zmm{0}", "zmm"
+    elif processor.has("avx2"):
+        instruction, register = "vpxor %ymm15, %ymm{0}, %ymm{0}", "ymm"
+    elif processor.has("sse2"):
+        instruction, register = "pxor %xmm15, %xmm{0}", "xmm"
+    else:
+        instruction, register = "eor v{0}.16b, v{0}.16b, v15.16b", "v"
+    body = "\\0A".join(instruction.format(i % 12) for i in range(120))
+    clobbered = ",".join(f"~{{{register}{i}}}" for i in range(12))
+    ir = f"""define void @logic(i64 %n) {{
+        entry: br label %loop
+        loop: %i = phi i64 [0, %entry], [%next, %loop]
+            call void asm sideeffect "{body}", "{clobbered}"()
+            %next = add i64 %i, 1
+            %more = icmp ult i64 %next, %n
+            br i1 %more, label %loop, label %done
+        done: ret void
+    }}"""
+    llvm.initialize_native_asmparser()
+    code = jit.MachineCode(ir, processor)
+    return code, ctypes.CFUNCTYPE(None, ctypes.c_int64)(code.address("logic"))
+
+
+def limit(turns=1_000_000):
+    """Return the seconds for one cell update at the machine's limit.
+
+    That is 10 vector logic operations, or 20 without three-input logic, for a vector of cells.
+    """
+    loop, processor = _logic_loop()[1], jit.host()
+    operation = seconds(lambda: loop(turns)) / (120 * turns)
+    return operation * (10 if processor.ternary else 20) / (8 * processor.vector_bytes)
