@@ -12,6 +12,7 @@ test: lint
 
 # Some of the suites only: make bench SUITES="boards files"
 bench: .venv/dev.stamp
+	-$(BIN)/pip install --quiet --disable-pip-version-check python-lifelib
 	$(BIN)/python benchmarks/run.py $(SUITES)
 
 lint: .venv/dev.stamp

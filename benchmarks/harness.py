@@ -26,7 +26,9 @@ class Row(NamedTuple):
         value = f"{self.value:,.0f}" if self.value >= 20 else f"{self.value:.2f}"
         target = ""
         if self.target:
-            target = f"{'at most ' * self.most}{self.target:g}{' **missed**' * (self.margin < 1)}"
+            target = (
+                f"{'at most ' * self.most}{self.target:g}{' **missed**' if self.margin < 1 else ''}"
+            )
         return f"| {self.workload} | {self.measured} | {value}{self.unit} | {target} |"
 
 

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from lifeboard.cli import main
+from lifeboard.engines.plane import native
 
 os.environ["MPLBACKEND"] = "agg"
 os.environ.pop("LIFEBOARD_THREADS", None)
@@ -17,6 +18,12 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True, scope="session")
+def compiled():
+    """Compile the plane's engine first, so that no test sees the notice."""
+    native.load()
 
 
 @pytest.fixture(autouse=True)

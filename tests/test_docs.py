@@ -53,6 +53,6 @@ def test_every_public_name_is_in_the_manual():
     manual = "".join(page.read_text("utf-8") for page in PAGES)
     for name in lb.__all__:
         assert re.search(rf"`(lb\.)?{name}\b", manual), name
-    for owner in (lb.Board, lb.Pattern):
+    for owner in (lb.Board, lb.Plane, lb.Pattern):
         for name in (name for name in dir(owner) if not name.startswith("_")):
             assert re.search(rf"\.{name}\b", manual), name

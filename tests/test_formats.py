@@ -170,7 +170,7 @@ def test_pasted_pictures_and_bare_runs():
         (b"%PDF-1.7\n0 0 1\n", "PDF"),
         (b"PK\3\4", "zip"),
         (b"\x7fELF\2\1\1" + bytes(range(99)), "neither text nor"),
-        (gzip.compress(RLE.encode())[:-9], "cut short"),
+        (gzip.compress(RLE.encode(), mtime=0)[:-9], "cut short"),
     ],
 )
 def test_what_is_broken_or_no_pattern_is_an_error(text, message):

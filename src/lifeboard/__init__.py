@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from .edge import Edge
     from .errors import LifeError, LifeWarning
     from .pattern import Pattern
+    from .plane import Plane
     from .rule import Rule
     from .starts import load, parse
     from .starts.classics import catalogue
@@ -29,6 +30,7 @@ __all__ = [
     "LifeError",
     "LifeWarning",
     "Pattern",
+    "Plane",
     "Rule",
     "animate",
     "catalogue",
@@ -44,6 +46,7 @@ _HOMES = {
     "edge": ["Edge"],
     "errors": ["LifeError", "LifeWarning"],
     "pattern": ["Pattern"],
+    "plane": ["Plane"],
     "rule": ["Rule"],
     "starts": ["load", "parse"],
     "starts.classics": ["catalogue"],

@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 
 from . import bits
 from .bits import Bounds, Cells, Words
-from .quadtree import Integers, Quadtree
+from .quadtree import Quadtree
+from .tree import Integers
 
 
 class CellSet(Protocol):

@@ -1,8 +1,7 @@
 """An immutable set of cells that costs memory by its content, never by its extent.
 
-A leaf is a square of 8x8 cells in one word: byte r is row r, and bit c of it is column c. A node is
-four indices into the level below: nw, ne, sw, se. Equal squares are stored once, so a regular
-pattern takes far fewer nodes than it has cells.
+A node is four indices into the level below: nw, ne, sw, se. Equal squares are stored once, so a
+regular pattern takes far fewer nodes than it has cells.
 
     leaves      uint64 (n,)      side 8
     levels[0]   int64 (n, 4)     side 16
@@ -17,31 +16,22 @@ import itertools
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import bits
 from .bits import Bounds, Cells, Words
-from .limits import require_in_range, require_memory
-from .text import counted
+from .limits import free_memory, require_in_range, require_memory
+from .tree import LEAF_LEVEL, Ids, Integers, Tree, integers, leaf_cells
 
-Ids: TypeAlias = NDArray[np.int64]
-Integers: TypeAlias = NDArray[Any]  # int64, or Python ints (dtype object) where those overflow
-
-LEAF_LEVEL = 3
 _EVERY_ROW = 0x0101010101010101
 
 
-def integers(values: Any, largest: int) -> Integers:
-    """Return `values` in a dtype in which numbers as large as `largest` can still be added."""
-    return np.asarray(values).astype(np.int64 if largest < 1 << 62 else object, copy=False)
-
-
 @dataclass(frozen=True, eq=False)
-class Quadtree:
-    """The live cells of a square whose top-left cell is at (top, left)."""
+class Quadtree(Tree):
+    """A tree in arrays of its own."""
 
     leaves: Words
     levels: tuple[Ids, ...] = ()
@@ -83,7 +73,7 @@ class Quadtree:
         levels = []
         while rows.any() or cols.any():
             quadrant = (2 * (rows & 1) + (cols & 1)).astype(np.int64)
-            rows, cols, parent = _distinct_places(rows >> 1, cols >> 1)
+            rows, cols, parent = distinct_places(rows >> 1, cols >> 1)
             nodes = np.zeros((len(rows), 4), np.int64)
             nodes[parent, quadrant] = ids
             nodes, ids = _distinct_quads(nodes)
@@ -115,7 +105,7 @@ class Quadtree:
             parts.append((rows + slab.start // 8, cols, grid[rows, cols]))
         return Quadtree.from_leaves(*map(np.concatenate, zip(*parts, strict=True)))
 
-    # Measuring
+    # Reading
 
     def __bool__(self) -> bool:
         return len(self.leaves) > 1
@@ -125,120 +115,45 @@ class Quadtree:
         """The base-2 logarithm of the root's side."""
         return LEAF_LEVEL + len(self.levels)
 
+    @property
+    def root(self) -> int:
+        """The id of the whole square."""
+        return int(bool(self))
+
+    def children(self, level: int, ids: Ids) -> Ids:
+        """Return the ids of the quarters of these squares."""
+        return self.levels[level - LEAF_LEVEL - 1][ids]
+
+    def squares(self, ids: Ids) -> Words:
+        """Return the cells of these leaves."""
+        return self.leaves[ids]
+
+    def counts(self, level: int, ids: Ids) -> Integers:
+        """Return the number of live cells in each of these squares."""
+        return self._populations[level - LEAF_LEVEL][ids]
+
     @cached_property
-    def populations(self) -> list[Integers]:
-        """The number of live cells in each leaf, and then in each node, level by level."""
+    def _populations(self) -> list[Integers]:
         counts = [np.bitwise_count(self.leaves).astype(np.int64)]
         for nodes in self.levels:
             counts.append(integers(counts[-1], 4 * int(counts[-1].max()))[nodes].sum(axis=1))
         return counts
 
-    @property
-    def population(self) -> int:
-        """The number of live cells."""
-        return int(self.populations[-1][-1])
-
-    @cached_property
-    def bounds(self) -> Bounds | None:
-        """The smallest rectangle round the live cells, or None if there are none."""
-        if not self:
-            return None
-        (top, height), (left, width) = self._span(axis=0), self._span(axis=1)
-        return Bounds(self.top + top, self.left + left, height, width)
-
-    def _span(self, axis: int) -> tuple[int, int]:
-        """Return the first live row (or column), and the number from there to the last."""
-        halves = ([0, 1], [2, 3]) if axis == 0 else ([0, 2], [1, 3])
-        ends = []
-        for end in (0, 1):  # go down, keeping only the nodes that reach furthest towards this end
-            ids, place = np.array([1]), 0
-            for nodes in reversed(self.levels):
-                half = end if nodes[ids][:, halves[end]].any() else 1 - end
-                ids, place = np.unique(nodes[ids][:, halves[half]]), 2 * place + half
-            square = _leaf_cells(np.bitwise_or.reduce(self.leaves[ids], keepdims=True))[0]
-            ends.append(8 * place + int(np.flatnonzero(square.any(axis=1 - axis))[-end]))
-        return ends[0], ends[1] + 1 - ends[0]
-
-    # Reading
-
-    def words(self, box: Bounds) -> Words:
-        """Return the cells in `box`, packed."""
-        ids, top, left = self._grid(box, LEAF_LEVEL)
-        squares = np.pad(self.leaves[ids], ((0, 0), (0, -ids.shape[1] % 8)))
-        octets = squares.view(np.uint8).reshape(*squares.shape, 8).transpose(0, 2, 1)
-        words = np.ascontiguousarray(octets).reshape(8 * len(ids), squares.shape[1]).view(np.uint64)
-        return bits.crop(words, box._replace(top=box.top - top, left=box.left - left))
-
-    def view(self, box: Bounds, room: tuple[int, int]) -> tuple[Cells, int]:
-        """Return the shades of `box` in at most `room` pixels, and the cells in a pixel's side.
-
-        Pixels are the tree's own squares, so the cost goes by their number, not by the population.
-        """
-        zoom = max(0, max(box.height // room[0], box.width // room[1]).bit_length() - 1)
-        while True:
-            up, back = (box.top - self.top) % (1 << zoom), (box.left - self.left) % (1 << zoom)
-            shape = -(-(box.height + up) >> zoom), -(-(box.width + back) >> zoom)
-            if shape[0] <= max(2, room[0]) and shape[1] <= max(2, room[1]):
-                break
-            zoom += 1
-        box = Bounds(box.top - up, box.left - back, shape[0] << zoom, shape[1] << zoom)
-        if zoom < LEAF_LEVEL:
-            return bits.scaled_down(self.words(box), box.width, 1 << zoom), 1 << zoom
-        tree, area = self._grown(zoom), 1 << 2 * zoom
-        ids, top, left = tree._grid(box, zoom)
-        share = (integers(tree.populations[zoom - LEAF_LEVEL][ids], area) / area).astype(float)
-        out = np.zeros(shape, np.uint8)
-        inside = out[(top - box.top) >> zoom :, (left - box.left) >> zoom :]
-        # The tiny share keeps a lone cell in sight, from however far off it is seen.
-        inside[: ids.shape[0], : ids.shape[1]] = bits.shades(share + 1e-300 * (ids > 0))
-        return out, 1 << zoom
-
     def tree(self) -> "Quadtree":
         """Return this tree, as any `CellSet` can give one."""
         return self
-
-    def _grid(self, box: Bounds, level: int) -> tuple[Ids, int, int]:
-        """Return the ids of the squares of this level that meet `box`, and the first's corner."""
-        side = 1 << self.level
-        inside = bits.overlap(box, Bounds(self.top, self.left, side, side))
-        if not self or inside is None:
-            return np.zeros((0, 0), np.int64), box.top, box.left
-        ids, top, left = np.array([[1]]), self.top, self.left
-        for nodes in reversed(self.levels[level - LEAF_LEVEL :]):
-            side //= 2
-            ids = nodes[ids].reshape(*ids.shape, 2, 2).swapaxes(1, 2).reshape(2 * len(ids), -1)
-            row, col = (inside.top - top) // side, (inside.left - left) // side
-            ids = ids[
-                row : -((top - inside.bottom) // side), col : -((left - inside.right) // side)
-            ]
-            top, left = top + row * side, left + col * side
-        return ids, top, left
-
-    def placed_leaves(self) -> tuple[Integers, Integers, Words]:
-        """Return what `from_leaves` takes, with places counted from the tree's own corner."""
-        ids = np.ones(int(bool(self)), np.int64)
-        rows = cols = integers(np.zeros(len(ids), np.int64), 1 << self.level)
-        for nodes in reversed(self.levels):
-            parent, quadrant = np.nonzero(nodes[ids])
-            rows, cols = 2 * rows[parent] + (quadrant >> 1), 2 * cols[parent] + (quadrant & 1)
-            ids = nodes[ids[parent], quadrant]
-        return rows, cols, self.leaves[ids]
 
     def octets(self) -> Iterator[tuple[Integers, Integers, Cells]]:
         """Yield the live cells in reading order: rows, columns, and the 8 cells east from there.
 
         Each piece ends with a whole row.
         """
-        counts = (self.leaves > 0).astype(float)
-        for nodes in self.levels:
-            counts = np.minimum(counts[nodes].sum(axis=1), 1e30)
-        what = f"spelling out {counted(self.population, 'cell')}"
-        require_memory(100 * int(counts[-1]), what, "take a window of them, or save them as .mc")
-        rows, cols, squares = self.placed_leaves()
-        order = np.argsort(rows, kind="stable")  # the tree gives each row from west to east
+        most = self.population if self.population < 1 << 18 else free_memory() // 200
+        rows, cols, ids = self.placed(LEAF_LEVEL, most)
+        order = np.argsort(rows, kind="stable")
         largest = max(abs(self.top), abs(self.left)) + (1 << self.level)
         rows, cols = integers(rows[order], largest), integers(cols[order], largest)
-        octets = squares[order].view(np.uint8).reshape(-1, 8)
+        octets = self.leaves[ids[order]].view(np.uint8).reshape(-1, 8)
         starts = np.flatnonzero(np.diff(rows, prepend=-1))  # of each row of leaves
         starts = starts[np.flatnonzero(np.diff(starts >> 13, prepend=-1))].tolist()
         for start, stop in itertools.pairwise([*starts, len(rows)]):
@@ -269,7 +184,7 @@ class Quadtree:
         """
         if self.bounds is None:
             return self
-        leaves = np.packbits(turn(_leaf_cells(self.leaves)), axis=-1, bitorder="little")
+        leaves = np.packbits(turn(leaf_cells(self.leaves)), axis=-1, bitorder="little")
         order = turn(np.arange(4).reshape(2, 2)).ravel()
         tree = Quadtree.from_levels(
             np.ascontiguousarray(leaves).reshape(-1).view(np.uint64),
@@ -288,7 +203,7 @@ class Quadtree:
             return self
         # A square that is off the old grid lies within 2x2 old squares of its own size. Those
         # "windows" are the new nodes. Split each distinct one in four, down to the leaves.
-        old = self._grown(level)
+        old = self.grown(level)
         down, right = top - old.top, left - old.left
         window = np.zeros((2, 2), np.int64)
         window[-(down >> old.level), -(right >> old.level)] = 1
@@ -306,7 +221,7 @@ class Quadtree:
         leaves = _leaf_within(old.leaves[windows], down & 7, right & 7)
         return replace(Quadtree.from_levels(leaves, levels[::-1]), top=top, left=left)
 
-    def _grown(self, level: int) -> "Quadtree":
+    def grown(self, level: int) -> "Quadtree":
         """Return the tree over a square of at least this level, with the same corner."""
         above = (np.array([[0, 0, 0, 0], [int(bool(self)), 0, 0, 0]]),) * (level - self.level)
         return replace(self, levels=self.levels + above) if above else self
@@ -344,7 +259,7 @@ class Quadtree:
         in_a = in_b = np.array([1])
         levels = []
         for nodes_a, nodes_b in zip(reversed(a.levels), reversed(b.levels), strict=True):
-            in_a, in_b, ids = _distinct_places(nodes_a[in_a].ravel(), nodes_b[in_b].ravel())
+            in_a, in_b, ids = distinct_places(nodes_a[in_a].ravel(), nodes_b[in_b].ravel())
             levels.append(ids.reshape(-1, 4))
         tree = Quadtree.from_levels(a.leaves[in_a] | b.leaves[in_b], levels[::-1])
         return tree.shifted(box.top, box.left)
@@ -352,7 +267,7 @@ class Quadtree:
 
 def gather_leaves(rows: Integers, cols: Integers, words: Words) -> tuple[Integers, Integers, Words]:
     """Return placed leaves for the 64 cells `words[i]` from cell (rows[i], 64 * cols[i]) east."""
-    block_rows, block_cols, block = _distinct_places(rows >> 3, cols)
+    block_rows, block_cols, block = distinct_places(rows >> 3, cols)
     blocks = np.zeros((len(block_rows), 8), np.uint64)  # 8 rows of 64 cells
     np.bitwise_or.at(blocks.reshape(-1), 8 * block + (rows & 7).astype(np.int64), words)
     octets = blocks.view(np.uint8).reshape(-1, 8, 8).swapaxes(1, 2)
@@ -367,7 +282,7 @@ def merge_leaves(
 ) -> tuple[Integers, Integers, Words]:
     """Join lists of placed leaves. Leaves at the same place become one."""
     rows, cols, squares = map(np.concatenate, zip(*parts, strict=True))
-    rows, cols, place = _distinct_places(rows, cols)
+    rows, cols, place = distinct_places(rows, cols)
     merged = np.zeros(len(rows), np.uint64)
     np.bitwise_or.at(merged, place, squares)
     return rows, cols, merged
@@ -381,7 +296,7 @@ def _distinct(values: NDArray[Any], *, with_zero: bool = False) -> tuple[NDArray
     return distinct, ids
 
 
-def _distinct_places(rows: Integers, cols: Integers) -> tuple[Integers, Integers, Ids]:
+def distinct_places(rows: Integers, cols: Integers) -> tuple[Integers, Integers, Ids]:
     """Return the distinct (row, col) pairs in order, and where each pair is among them."""
     shift = int(cols.max()).bit_length()
     largest = int(rows.max()) + 1 << shift
@@ -392,14 +307,9 @@ def _distinct_places(rows: Integers, cols: Integers) -> tuple[Integers, Integers
 def _distinct_quads(nodes: Ids) -> tuple[Ids, Ids]:
     """Return the distinct nodes in order, the empty one first, and where each is among them."""
     nodes = np.concatenate([np.zeros((1, 4), np.int64), nodes])
-    west, east, halves = _distinct_places(nodes[:, 0::2].ravel(), nodes[:, 1::2].ravel())
-    north, south, ids = _distinct_places(halves[0::2], halves[1::2])
+    west, east, halves = distinct_places(nodes[:, 0::2].ravel(), nodes[:, 1::2].ravel())
+    north, south, ids = distinct_places(halves[0::2], halves[1::2])
     return np.stack([west[north], east[north], west[south], east[south]], axis=1), ids[1:]
-
-
-def _leaf_cells(leaves: Words) -> NDArray[np.uint8]:
-    """Return leaves as a uint8 array of (n, 8, 8)."""
-    return np.unpackbits(leaves.view(np.uint8), bitorder="little").reshape(-1, 8, 8)
 
 
 def _leaf_within(windows: Words, down: int, right: int) -> Words:

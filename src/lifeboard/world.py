@@ -3,21 +3,25 @@
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import cached_property
 from typing import Any, Literal, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .arguments import real, whole
-from .bits import Bounds
+from .bits import Bounds, enclosing
 from .drawable import Drawable
 from .errors import LifeError
 from .files import PathLike
 from .limits import require_in_range, require_memory
 from .pattern import Pattern
 from .text import counted, printable, quoted
+from .views.camera import Camera
 from .views.frame import DELAY, MAX_DELAY, Frame
 from .views.style import ColorsLike, Style
+
+_SAMPLES = 200  # frames of a run on the plane that are looked at to place the camera
 
 
 class World(Drawable):
@@ -80,7 +84,7 @@ class World(Drawable):
         caption: bool = True,
     ) -> None:
         """Write now and the next `n` generations as a .gif or .mp4. The world stays as it is."""
-        _animate([Run(self, n, every)], path, delay, Style.of(cell_size, colors, caption))
+        animate_runs([Run(self, n, every)], path, delay, Style.of(cell_size, colors, caption))
 
 
 def animate(
@@ -115,14 +119,18 @@ def animate(
     runs = [Run(world, n, every) for world in worlds]
     for run, title in zip(runs, titles, strict=True):
         run.title = printable(str(title)) or run.title
-    _animate(runs, path, delay, Style.of(cell_size, colors, caption))
+    animate_runs(runs, path, delay, Style.of(cell_size, colors, caption))
 
 
-def _animate(runs: list["Run"], path: PathLike, delay: float, style: Style) -> None:
+def animate_runs(runs: list["Run"], path: PathLike, delay: float, style: Style) -> None:
+    """Write runs of equal length side by side."""
     from .views import animation
 
+    delay, path = real(delay, "delay", MAX_DELAY), animation.check(path, runs[0].count)
+    for run in runs:
+        _ = run.camera  # it has a progress bar of its own
     with runs[-1].reporting():
-        animation.write(runs, path, real(delay, "delay", MAX_DELAY), style)
+        animation.write(runs, path, delay, style)
 
 
 class Run:
@@ -137,11 +145,36 @@ class Run:
         require_in_range(world.generation + self.n, "the last generation")
         self.count = -(-self.n // self.every) + 1
         self.title = world._record().title
-        self.box: Bounds = world._record().extent()
-        self.shape = self.box.height, self.box.width
         self._start = self.latest = world
         self._first, self._threads = world.generation, threads
         self._report: Callable[[int], None] = lambda done: None
+
+    @cached_property
+    def camera(self) -> Camera:
+        """What the frames show: a whole board, or else what a trial run finds worth showing."""
+        if self._start._record().shape:
+            return Camera(self._start._record().extent())
+        last = self.count - 1
+        return Camera.round(
+            self.survey(sorted({last * i // _SAMPLES for i in range(_SAMPLES + 1)}))
+        )
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        """The rows and columns of cells that a frame covers."""
+        return self.camera.first.height, self.camera.first.width
+
+    def extent(self) -> Bounds:
+        """Return a whole board, or else the smallest box that holds the cells of all frames."""
+        if self._start._record().shape:
+            return self.camera.first
+        return enclosing(*self.survey(range(self.count)).values() or [Bounds(0, 0, 1, 1)])
+
+    def survey(self, indices: Iterable[int]) -> dict[int, Bounds]:
+        """Return the bounds at these frames, by the generations since the start."""
+        with self.reporting("Framing"):
+            worlds = map(self.at, indices)
+            return {w.generation - self._first: box for w in worlds if (box := w.bounds)}
 
     def __iter__(self) -> Iterator[World]:
         return map(self.at, range(self.count))
@@ -167,7 +200,8 @@ class Run:
 
     def frame(self, index: int, room: tuple[int, int]) -> Frame:
         """Return a frame in at most `room` pixels."""
-        return self.at(index)._record().frame(self.box, room)
+        camera, world = self.camera, self.at(index)
+        return world._record().frame(camera.at(world.generation - self._first), room)
 
     @contextmanager
     def reporting(self, what: str = "Running") -> Iterator[None]:
@@ -185,7 +219,7 @@ class Run:
         """Play the run in a view, or else in the notebook or terminal that this runs in."""
         from .views import notebook
 
-        delay = real(delay, "delay", MAX_DELAY)
+        delay, _ = real(delay, "delay", MAX_DELAY), self.camera  # its trial run comes first
         if view in (None, "notebook") and notebook.running():
             from .views import animation
 
@@ -197,6 +231,6 @@ class Run:
         elif view == "window":
             from .views import figure
 
-            figure.play(self, self.box[:2], delay, style.colors)
+            figure.play(self, self.camera.first[:2], delay, style.colors)
         else:
             raise LifeError(f"there is no view {quoted(view)} here; choose 'terminal' or 'window'")

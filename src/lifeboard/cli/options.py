@@ -54,6 +54,16 @@ def size(text: str) -> int | tuple[int, int]:
     return numbers[0] if len(numbers) == 1 else (numbers[1], numbers[0])
 
 
+def memory(text: str) -> int:
+    """Return the bytes of a size such as 500M, 2GB or 1.5GiB. A K is 1024."""
+    found = re.fullmatch(r"(\d{1,9}(?:\.\d+)?) *([KMGT])i?B?", text.strip(), re.I)
+    if found:
+        return whole(int(float(found[1]) * 1024 ** " KMGT".index(found[2].upper())), "--memory", 1)
+    if not text.strip()[-1:].isdigit():
+        raise LifeError(f"--memory must be a size such as 500M or 2G, not {quoted(text)}")
+    return number(text, "--memory", 1)
+
+
 def start(text: str) -> starts.Start:
     """Return the start that a command's argument names."""
     if text != "-":

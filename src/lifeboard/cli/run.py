@@ -11,13 +11,15 @@ from typer import Argument, Option
 
 from .. import files, starts
 from ..arguments import real
+from ..bits import Bounds
 from ..board import Board
 from ..errors import LifeError
 from ..formats import writing
+from ..plane import Plane
 from ..views import chart, console
 from ..views.frame import DELAY, MAX_DELAY
 from ..views.style import Style
-from ..world import Run, World
+from ..world import Run, World, animate_runs
 from . import notice, options
 
 EXAMPLES = """\
@@ -80,6 +82,10 @@ def run(
     threads: Annotated[
         str | None, _option("Time", "N", "The most threads to use (one for each core).")
     ] = None,
+    memory: Annotated[
+        str | None,
+        _option("Time", "SIZE", "A cap for the plane, such as 2G (a third of what is free)."),
+    ] = None,
     view: Annotated[
         View | None,
         _option(
@@ -116,12 +122,18 @@ def run(
         bool, _option("Output", "", "Print the result as JSON, and nothing else.", "--json")
     ] = False,
 ) -> None:
-    """Play a start, generation by generation."""
+    """Play a start, generation by generation.
+
+    --size or --edge asks for a board, as do random, a matrix, and a file that names its grid.
+    All else runs on the infinite plane.
+    """
     n, delay = options.number(generations, "-n"), real(delay, "--delay", MAX_DELAY)
     style = Style.of(cell_size, None if colors is None else colors.split(","), caption=True)
     if as_json and view is View.TERMINAL:
         raise LifeError("--json prints nothing but JSON; leave out --view terminal")
-    world = _world(start, size, edge, rule, seed, density)
+    world = _world(
+        start, size, edge, rule, seed, density, None if memory is None else options.memory(memory)
+    )
     film = Run(
         world,
         n,
@@ -137,10 +149,15 @@ def run(
 
         figure.require_display()
 
+    first = world.generation
     outputs.write_series(delay)
     if outputs.stills or view is View.NONE:
-        with film.reporting():
-            last = film.finish() if view is View.NONE else film.at(film.count - 1)
+        try:
+            with film.reporting():
+                last = film.finish() if view is View.NONE else film.at(film.count - 1)
+        except (KeyboardInterrupt, LifeError):
+            outputs.rescue(first)
+            raise
         for path in outputs.stills:
             writing.write(last._record(), path, style)
     for path in outputs.paths:
@@ -160,6 +177,7 @@ def _world(
     rule: str | None,
     seed: str | None,
     density: float | None,
+    memory: int | None,
 ) -> World:
     if rule and rule.strip().lower() in ("1", "2", "3", "dead", "alive", "periodic"):
         raise LifeError(f"{rule} is an edge, and a rule looks like B3/S23; use `--edge {rule}`")
@@ -176,8 +194,7 @@ def _world(
     if seed is not None or density is not None:
         notice("--seed and --density have no effect, since the start is not random")
     if size is None and edge is None and not resolved.record.shape:
-        resolved.require_grid_we_have()
-        raise LifeError("say which board to play it on, such as `--size 50` or `--edge periodic`")
+        return Plane(resolved, rule=rule, memory=memory)
     return Board(resolved, shape, edge=edge, rule=rule)
 
 
@@ -202,24 +219,38 @@ class _Outputs:
             from ..views import animation
 
             animation.check(path, film.count)
-        self.frames = None if frames is None else writing.check_frames(frames, film.count, film.box)
+        self.frames = (
+            None if frames is None else writing.check_frames(frames, film.count, Bounds(0, 0, 1, 1))
+        )
         self.chart = None if populations is None else chart.check(populations, film.count)
         self.paths: list[Path] = [*paths, *filter(None, [self.frames, self.chart])]
         if len(set(map(os.path.realpath, self.paths))) < len(self.paths):
             raise LifeError("one file is named for two outputs; give each a name of its own")
+        if self.frames:  # on the plane, this takes a trial run
+            self.box = film.extent()
+            writing.check_frames(self.frames, film.count, self.box)
+
+    def rescue(self, first: int) -> None:
+        """Save how far a run that had to stop has come, in the files that can resume it."""
+        world = self.film.latest
+        if world.generation > first:
+            notice(f"stopped at generation {world.generation}")
+            for path in self.stills:
+                if isinstance(world, Plane) or files.extension(path, writing.COMPLETE):
+                    writing.write(world._record(), path, self.style)
+                    notice(
+                        f"saved generation {world.generation} to {path}; `life run {path}` goes on"
+                    )
 
     def write_series(self, delay: float) -> None:
         """Write the files that hold every frame."""
         film = self.film
         for path in self.animations:
-            from ..views import animation
-
-            with film.reporting(f"Writing {path.name}"):
-                animation.write([film], path, delay, self.style)
+            animate_runs([film], path, delay, self.style)
         if self.frames:
             with film.reporting(f"Writing {self.frames.name}"):
                 cells = (world._record().cells for world in film)
-                writing.write_frames(cells, film.count, film.box, self.frames)
+                writing.write_frames(cells, film.count, self.box, self.frames)
         if self.chart:
             with film.reporting(f"Writing {self.chart.name}"):
                 points = ((world.generation, world.population) for world in film)

@@ -95,11 +95,11 @@ class Value:
         """Return this as another type, by LLVM's bitcast, trunc or zext."""
         return self if type == self.type else self.function.compute(type, f"{how} {self} to {type}")
 
-    def shuffled(self, lanes: list[int]) -> "Value":
-        """Return the vector of these lanes of this vector."""
+    def shuffled(self, lanes: list[int], other: "Value | None" = None) -> "Value":
+        """Return the vector of these lanes of this vector, with those of `other` after them."""
         indices = f"{vector(len(lanes), 'i32')} <{', '.join(f'i32 {lane}' for lane in lanes)}>"
         result = vector(len(lanes), self.type.split()[-1].rstrip(">"))
-        return self.function.compute(result, f"shufflevector {self}, {self.type} poison, {indices}")
+        return self.function.compute(result, f"shufflevector {self}, {other or self}, {indices}")
 
     def spread(self, lanes: int) -> "Value":
         """Return a vector with this number in every lane."""
@@ -162,17 +162,31 @@ class Function:
     plain_gate = staticmethod(in_two_input_logic)
 
     @contextmanager
-    def loop(self, stop: Value, step: int = 1) -> Iterator[Value]:
-        """Repeat the body with 0, step, 2 * step and so on, while that is below `stop`."""
+    def loop(
+        self, stop: Value, step: int = 1, carried: list[Value] | None = None
+    ) -> Iterator[Value]:
+        """Repeat the body with 0, step, 2 * step and so on, while that is below `stop`.
+
+        The body may replace the values in `carried`, for the next round and for the code after it.
+        """
         label, before, known = f"loop{len(self.lines)}", self._block, dict(self._known)
+        carried = carried or []
+        first = [stop.like(0), *carried]
         self.lines.append(f"br {stop.is_set()}, label %{label}, label %{label}.done")
         self._start(label)
-        phi, index = len(self.lines), self.emit(INT, "")
+        top = len(self.lines)
+        index, *carried[:] = (self.emit(value.type, "") for value in first)
         yield index
         following = index + step
-        self.lines[phi] += f"phi {INT} [0, %{before}], [{following.name}, %{self._block}]"
+        phis = [
+            f"phi {old.type} [{old.name}, %{before}], [{new.name}, %{self._block}]"
+            for old, new in zip(first, [following, *carried], strict=True)
+        ]
+        for line, phi in enumerate(phis, top):
+            self.lines[line] += phi
         self.lines.append(f"br {following < stop}, label %{label}, label %{label}.done")
         self._start(f"{label}.done")
+        carried[:] = (self.emit(v.type, phi) for v, phi in zip(first[1:], phis[1:], strict=True))
         self._known = known
 
     def _start(self, block: str) -> None:

@@ -52,14 +52,27 @@ def host() -> Processor:
 class MachineCode:
     """Compiled IR, which stays in memory for as long as this object lives."""
 
-    def __init__(self, ir: str, processor: Processor) -> None:
+    def __init__(self, code: str | bytes, processor: Processor) -> None:
+        """Compile IR, or load what `object_code` made of some."""
         with _compiling:
-            self._engine = llvm.create_mcjit_compiler(_module(ir, processor), _machine(processor))
+            module = _module(code if isinstance(code, str) else "", processor)
+            self._engine = llvm.create_mcjit_compiler(module, _machine(processor))
+            if isinstance(code, bytes):
+                self._engine.add_object_file(llvm.ObjectFileRef.from_data(code))
             self._engine.finalize_object()
 
     def address(self, name: str) -> int:
         """Return the address of a function."""
         return int(self._engine.get_function_address(name))
+
+
+def object_code(modules: list[str], processor: Processor) -> bytes:
+    """Return several modules of IR, linked and compiled, in a form that can be kept in a file."""
+    with _compiling:
+        first, *others = (_module(ir, processor) for ir in modules)
+        for other in others:
+            first.link_in(other)
+        return bytes(_machine(processor).emit_object(first))
 
 
 def assembly(ir: str, processor: Processor) -> str:

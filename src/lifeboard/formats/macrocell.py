@@ -8,8 +8,9 @@ import numpy as np
 
 from ..errors import LifeError, warn
 from ..limits import MAX_EXPONENT
-from ..quadtree import LEAF_LEVEL, Quadtree
+from ..quadtree import Quadtree
 from ..text import quoted
+from ..tree import LEAF_LEVEL
 from .header import Header, golly_rule, notes
 from .lines import LineError, encoded, require_short
 from .record import Record

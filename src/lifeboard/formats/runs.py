@@ -13,7 +13,8 @@ from ..bits import Words
 from ..cellset import CellSet
 from ..errors import LifeError
 from ..limits import MAX_SPELLED, require_memory
-from ..quadtree import Integers, Quadtree, gather_leaves, integers, merge_leaves
+from ..quadtree import Quadtree, gather_leaves, merge_leaves
+from ..tree import Integers, integers
 from .header import integer
 
 _PIECE = 1 << 17

@@ -37,6 +37,7 @@ _FORMATS = {
     **{suffix: _Format(module, ("rule", "edge")) for suffix, module in _ARRAYS.items()},
 }
 
+COMPLETE = (".rle", ".mc", ".rle.gz", ".mc.gz")  # these keep all that a run needs to go on
 EXTENSIONS = (*_FORMATS, ".png", ".rle.gz", ".mc.gz", ".cells.gz", ".lif.gz", ".csv.gz")
 
 

@@ -1,0 +1,36 @@
+"""The memory that Python and the compiled code share.
+
+A block is 32 uint32: one for each row, with bit 0 as its westmost cell.
+"""
+
+import numpy as np
+
+BLOCK_LEVEL = 5
+BLOCK_BYTES = 128
+REACH = 16  # the generations that one call of the kernel can take
+
+# A node is 8 int32: the ids of its quarters nw, ne, sw and se, and then these. The quarters of a
+# node of level 6 are blocks. A *result* is the node's middle, half as wide, some generations later.
+FULL = 4  # the result after 2^(level - 2) generations, the most that it can know; -1 if unknown
+PARTIAL = 5  # the result after the step in STAMP
+STAMP = 6
+LEVEL = 7
+
+# A step of up to 16 generations is coded as that number, and one of 2^k as k + STEP_OFFSET.
+STEP_OFFSET = 12
+MARGIN = 8  # free nodes and blocks, with which a node's next stage is safe
+FRAME = 16  # int32 for each level: the nodes that are in work there
+
+
+def _record(names: str) -> np.dtype[np.void]:
+    return np.dtype([(name, np.int64) for name in names.split()], align=True)
+
+
+# Both nodes and blocks are kept once each, in a pool. Ids count up, and 0 is the empty square.
+POOL = _record("first count room index populations marks")
+STORE = _record("nodes blocks kernel frames step budget")
+
+# A tile is a block in each of two phases. In phase 1 the grid lies 16 cells to the south-east.
+# Its 8 int32 links are, for each phase, the three other tiles that it reads and then wakes
+# (east, south, south-east; west, north, north-west), and whether it is awake.
+TILES = _record("cells links places index count room kernel phase lists awake last before_last age")

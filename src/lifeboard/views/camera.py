@@ -1,0 +1,53 @@
+"""Framing a pattern that has no board round it."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from ..bits import Bounds, enclosing
+
+_MARGIN = 2
+_LEAST = 16  # cells a side
+_IN_SIGHT = 40  # a journey this short is shown as one
+
+
+class Camera(NamedTuple):
+    """A box of one size, which moves evenly by (down, right) in the course of `n` generations."""
+
+    first: Bounds
+    down: int = 0
+    right: int = 0
+    n: int = 1
+
+    @staticmethod
+    def round(seen: Mapping[int, Bounds]) -> "Camera":
+        """Return a camera for a pattern that had these bounds after so many generations.
+
+        It stands still, unless it can go along with the pattern and so see it twice as large. Its
+        speed is even, since following the bounds themselves would shake with every phase.
+        """
+        if not seen:
+            return Camera(Bounds(0, 0, _LEAST, _LEAST))
+        still = Camera(enclosing(*seen.values()))
+        (start, a), (stop, b) = min(seen.items()), max(seen.items())
+        down, right = b.top + b.bottom - a.top - a.bottom, b.left + b.right - a.left - a.right
+        path = Camera(Bounds(0, 0, 0, 0), down, right, max(1, 2 * (stop - start)))
+        moved = (
+            box._replace(top=box.top - path.at(t).top, left=box.left - path.at(t).left)
+            for t, box in seen.items()
+        )
+        along = path._replace(first=enclosing(*moved))
+        travels = max(still.first[2:]) > max(_IN_SIGHT, 2 * max(along.first[2:]))
+        camera = along if travels else still
+        top, left, height, width = camera.first
+        up, back = (max(_MARGIN + side // 32, (_LEAST - side + 1) // 2) for side in (height, width))
+        return camera._replace(
+            first=Bounds(top - up, left - back, height + 2 * up, width + 2 * back)
+        )
+
+    def at(self, generations: int) -> Bounds:
+        """Return the box after so many generations."""
+        top, left = (
+            start + way * generations // self.n
+            for start, way in ((self.first.top, self.down), (self.first.left, self.right))
+        )
+        return self.first._replace(top=top, left=left)
