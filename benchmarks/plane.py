@@ -27,6 +27,7 @@ OTHERS = (
     ("HashLife/gotts-dots.mc", 2**30),
     ("HashLife/hexadecimal.mc.gz", 2**20),
     ("Life/Breeders/switch-engine-breeder.rle", 2**17),
+    ("HashLife/wedge-grow.mc", 2**24),
 )
 
 # In a process of its own, since a lifetree never gives its memory back.
@@ -100,7 +101,7 @@ def rows(folder):
             yield Row("The plane", peer, None, "missing")
     for workloads, which, target in (
         (TUNED_ON, "seven", 1.5),
-        (OTHERS, "three not tuned on", None),
+        (OTHERS, "four others", None),
     ):
         ratios = []
         for source, n in workloads:

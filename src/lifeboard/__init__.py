@@ -11,6 +11,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from .analysis.checking import check
+    from .analysis.fate import identify
+    from .analysis.report import Report
+    from .analysis.verdict import Verdict
     from .bits import Bounds
     from .board import Board, step
     from .edge import Edge
@@ -31,9 +35,13 @@ __all__ = [
     "LifeWarning",
     "Pattern",
     "Plane",
+    "Report",
     "Rule",
+    "Verdict",
     "animate",
     "catalogue",
+    "check",
+    "identify",
     "load",
     "parse",
     "step",
@@ -41,6 +49,10 @@ __all__ = [
 
 # Each name is imported at its first use, so that nobody waits for a part they do not need.
 _HOMES = {
+    "analysis.checking": ["check"],
+    "analysis.fate": ["identify"],
+    "analysis.report": ["Report"],
+    "analysis.verdict": ["Verdict"],
     "bits": ["Bounds"],
     "board": ["Board", "step"],
     "edge": ["Edge"],

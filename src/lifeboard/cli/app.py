@@ -7,7 +7,7 @@ import typer
 
 from .. import __version__
 from ..errors import LifeError
-from . import convert, listing, run, show
+from . import check, convert, info, listing, run, show
 
 _EXAMPLES = """\
 Try:
@@ -22,6 +22,8 @@ app.command("run", epilog=run.EXAMPLES)(run.run)
 app.command("list")(listing.list_patterns)
 app.command("show")(show.show)
 app.command("convert")(convert.convert)
+app.command("info")(info.info)
+app.command("check", epilog=check.EXAMPLES)(check.check)
 
 
 def _version(asked: bool) -> None:

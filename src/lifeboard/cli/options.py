@@ -54,6 +54,13 @@ def size(text: str) -> int | tuple[int, int]:
     return numbers[0] if len(numbers) == 1 else (numbers[1], numbers[0])
 
 
+def rule(text: str | None) -> str | None:
+    """Return the text of --rule, unless it is an edge, which the exercise calls a rule."""
+    if text and text.strip().lower() in ("1", "2", "3", "dead", "alive", "periodic"):
+        raise LifeError(f"{text} is an edge, and a rule looks like B3/S23; use `--edge {text}`")
+    return text
+
+
 def memory(text: str) -> int:
     """Return the bytes of a size such as 500M, 2GB or 1.5GiB. A K is 1024."""
     found = re.fullmatch(r"(\d{1,9}(?:\.\d+)?) *([KMGT])i?B?", text.strip(), re.I)

@@ -31,6 +31,7 @@ life run random --size 1000 --seed 1 -n 1e4 --view none
 """
 
 _ANIMATIONS = (".gif", ".mp4")
+_GENERATIONS = 100
 _LONGEST_ANIMATED = 10_000
 _LARGEST_PRINTED = 100
 
@@ -72,9 +73,13 @@ def run(
         float | None, _option("World", "P", "The share of live cells in a random start (0.5).")
     ] = None,
     generations: Annotated[
-        str,
+        str | None,
         _option("Time", "N", "How many more: 100, 1e6, 2^40 (100).", "-n", "--generations"),
-    ] = "100",
+    ] = None,
+    until_stable: Annotated[
+        bool,
+        _option("Time", "", "Stop where it turns periodic, within -n (1e5).", "--until-stable"),
+    ] = False,
     every: Annotated[
         str | None, _option("Time", "K", "Show only each Kth generation, and the last.")
     ] = None,
@@ -127,13 +132,19 @@ def run(
     --size or --edge asks for a board, as do random, a matrix, and a file that names its grid.
     All else runs on the infinite plane.
     """
-    n, delay = options.number(generations, "-n"), real(delay, "--delay", MAX_DELAY)
+    n = None if generations is None else options.number(generations, "-n")
+    delay = real(delay, "--delay", MAX_DELAY)
     style = Style.of(cell_size, None if colors is None else colors.split(","), caption=True)
     if as_json and view is View.TERMINAL:
         raise LifeError("--json prints nothing but JSON; leave out --view terminal")
     world = _world(
         start, size, edge, rule, seed, density, None if memory is None else options.memory(memory)
     )
+    if until_stable:
+        for name in filter(None, [*(output or []), frames, populations]):
+            files.writable(name, [""])  # the search for the end is part of the long run
+        n = _until_stable(world, n)
+    n = _GENERATIONS if n is None else n
     film = Run(
         world,
         n,
@@ -179,8 +190,7 @@ def _world(
     density: float | None,
     memory: int | None,
 ) -> World:
-    if rule and rule.strip().lower() in ("1", "2", "3", "dead", "alive", "periodic"):
-        raise LifeError(f"{rule} is an edge, and a rule looks like B3/S23; use `--edge {rule}`")
+    rule = options.rule(rule)
     shape = None if size is None else options.size(size)
     if start.lower() == "random" and not os.path.isfile(start):
         return Board.random(
@@ -196,6 +206,24 @@ def _world(
     if size is None and edge is None and not resolved.record.shape:
         return Plane(resolved, rule=rule, memory=memory)
     return Board(resolved, shape, edge=edge, rule=rule)
+
+
+def _until_stable(world: World, most: int | None) -> int | None:
+    """Return the generations after which the world is periodic, if they are not over `most`."""
+    from ..analysis.fate import MAX_GENERATIONS, identify
+
+    report = identify(world, max_generations=max(1, MAX_GENERATIONS if most is None else most))
+    if report.lifespan is not None and (most is None or report.lifespan <= most):
+        notice(f"stable at generation {world.generation + report.lifespan}. {report.summary}")
+        return report.lifespan
+    if report.kind == "grows":
+        notice(f"never stable. {report.summary}")
+        return most
+    n = report.examined if most is None else most
+    notice(
+        f"not found stable by generation {world.generation + (n or 0)}; raise -n to look further"
+    )
+    return n
 
 
 class _Outputs:

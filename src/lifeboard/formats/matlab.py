@@ -58,8 +58,8 @@ def is_text(text: str) -> bool:
     return bool(re.search(r"^\s*# name: .*\s+# type: ", text[:2000], re.M))
 
 
-def read(source: memoryview | str, name: str | None) -> NDArray[Any]:
-    """Return the variable of this name, or else the one matrix that the file holds."""
+def read(source: memoryview | str, name: str | None, axes: int) -> NDArray[Any]:
+    """Return the variable of this name, or else the one that has so many `axes`."""
     with _damage_reported():
         variables = dict(_text_variables(source) if isinstance(source, str) else _variables(source))
         names = printable(", ".join(variables)[:200])
@@ -72,7 +72,8 @@ def read(source: memoryview | str, name: str | None) -> NDArray[Any]:
                 raise LifeError(f"there is no matrix {quoted(name)} in it; choose from {names}")
             return variables[name].read()
         # Scalars, and then vectors, give way: a workspace has N and the populations too.
-        rank = {key: min(2, sum(side > 1 for side in v.shape)) for key, v in variables.items()}
+        long = {key: sum(side > 1 for side in v.shape) for key, v in variables.items()}
+        rank = {key: (min(count, axes), -count) for key, count in long.items()}
         best = [key for key in variables if rank[key] == max(rank.values())]
         if len(best) > 1:
             choice = printable(best[0])

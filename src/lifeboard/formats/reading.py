@@ -69,8 +69,10 @@ def read(data: memoryview | str, variable: str | None = None) -> Record:
     return found if isinstance(found, Record) else Record.of_array(found)
 
 
-def decoded(data: memoryview | str, variable: str | None = None) -> Record | NDArray[Any]:
-    """Like `read`, but a matrix comes back as it is, with any number of axes."""
+def decoded(
+    data: memoryview | str, variable: str | None = None, axes: int = 2
+) -> Record | NDArray[Any]:
+    """Like `read`, but a matrix comes back as it is, with any number of `axes`."""
     if not isinstance(data, str):
         for _ in range(3):  # a browser may pack a packed file again
             data = _gunzipped(data) if bytes(data[:2]) == b"\x1f\x8b" else data
@@ -78,7 +80,7 @@ def decoded(data: memoryview | str, variable: str | None = None) -> Record | NDA
         if head.startswith(npy.MAGIC):
             return npy.read(data)
         if matlab.is_binary(data):
-            return matlab.read(data, variable)
+            return matlab.read(data, variable, axes)
         if _IMAGE.match(head):
             from . import image
 
@@ -89,10 +91,10 @@ def decoded(data: memoryview | str, variable: str | None = None) -> Record | NDA
         _require_short(len(data))
         require_memory(6 * len(data), "reading this file", "save the pattern as .mc")
         data = lines.decode(bytes(data))
-    return _from_text(lines.tidy(data), variable)
+    return _from_text(lines.tidy(data), variable, axes)
 
 
-def _from_text(text: str, variable: str | None) -> Record | NDArray[Any]:
+def _from_text(text: str, variable: str | None, axes: int) -> Record | NDArray[Any]:
     opening = text[:100_000].lstrip() or text.lstrip()
     if not opening:
         raise LifeError("it is empty; give a pattern, or a table of 0 and 1")
@@ -101,7 +103,7 @@ def _from_text(text: str, variable: str | None) -> Record | NDArray[Any]:
     if lif.recognise(text):
         return lif.read(text)
     if matlab.is_text(text):
-        return matlab.read(text, variable)
+        return matlab.read(text, variable, axes)
     if apgcode.recognise(text):
         return apgcode.read(text)
     if found := rle.recognise(text):

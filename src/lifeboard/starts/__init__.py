@@ -90,7 +90,7 @@ def parse(text_or_bytes: str | bytes) -> Pattern:
         return Pattern._of(reading.read(data))
 
 
-def _file_named(text: str) -> tuple[str, str | None] | None:
+def file_named(text: str) -> tuple[str, str | None] | None:
     """Return the file that `text` names, if there is one, and the variable of FILE.mat:name."""
     before, _, after = text.rpartition(":")
     for path, variable in [(text, None), *([(before, after)] if ".mat" in before.lower() else [])]:
@@ -101,7 +101,7 @@ def _file_named(text: str) -> tuple[str, str | None] | None:
 
 
 def _named(text: str) -> Start:
-    found = _file_named(text)
+    found = file_named(text)
     if not found and text in catalogue:
         record = catalogue[text]._record()
         return Start(record, PLACINGS.get(record.name or ""))

@@ -33,6 +33,11 @@ class Chooser:
             self._scale, self._last_turn = n.bit_length(), 0.0
             self._tiles_cost, self._hashlife_cost, self._last_step = 0.0, inf, 0
 
+    @property
+    def budget(self) -> int:
+        """The tiles to work out before the next look: few at first, so that a bad turn is short."""
+        return min(40_000, 500 + int((self._turn + self._last_turn / _PATIENCE) * 2e6))
+
     def next_step(self, n: int) -> int:
         """Return HashLife's next step. The low bits of `n` go first, while the pattern is small."""
         return n % REACH or min(n & -n, self.longest)

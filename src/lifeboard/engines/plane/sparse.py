@@ -111,7 +111,11 @@ class Sparse:
 
     def _run_tiles(self, n: int) -> None:
         start = time.perf_counter()
-        done = self._tiles.run(n) if self._tiles and self.method != "hashlife" else 0
+        done = (
+            self._tiles.run(n, self._chooser.budget)
+            if self._tiles and self.method != "hashlife"
+            else 0
+        )
         beaten = done and self._chooser.after_tiles(done, time.perf_counter() - start, n - done)
         if done and (self.method or not beaten):
             return

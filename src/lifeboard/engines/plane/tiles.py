@@ -9,7 +9,6 @@ from .layout import TILES
 from .store import aligned
 
 TILE_BYTES = 256 + 32 + 16 + 8 + 8
-BUDGET = 40_000  # tiles to work out in one call, though never less than a sweep
 ROOM_PER_BLOCK = 16  # it needs up to 4 tiles, and in a sweep each of those may add 3
 
 
@@ -25,13 +24,16 @@ class Tiles:
         self._record = np.zeros(1, TILES)
         addresses = [array.ctypes.data for array in arrays]
         self._record[0] = (*addresses, 1, room, kernel, 0, self._lists.ctypes.data, 0, 0, 0, 0)
-        self._address, self._age = self._record.ctypes.data, self._record["age"]
+        self.address, self._age = self._record.ctypes.data, self._record["age"]
         places, blocks = np.ascontiguousarray(places, np.int64), np.ascontiguousarray(blocks)
-        native.call("add_tiles", self._address, places.ctypes.data, blocks.ctypes.data, len(places))
+        native.call("add_tiles", self.address, places.ctypes.data, blocks.ctypes.data, len(places))
 
-    def run(self, n: int) -> int:
-        """Advance by up to `n` generations, and return how many: 0 if there is no room."""
-        return native.call("run_tiles", self._address, min(n, 1 << 40), BUDGET)
+    def run(self, n: int, budget: int) -> int:
+        """Advance by up to `n` generations, and return how many: 0 if there is no room.
+
+        It ends with the sweep in which it has worked out `budget` tiles.
+        """
+        return native.call("run_tiles", self.address, min(n, 1 << 40), budget)
 
     @property
     def age(self) -> int:

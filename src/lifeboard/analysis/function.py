@@ -1,0 +1,175 @@
+"""Checking somebody's step function, on boards that are chosen to show its faults."""
+
+import inspect
+import traceback
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+
+from ..arguments import cell_array
+from ..bits import Cells
+from ..board import Board, step
+from ..edge import Edge
+from ..errors import LifeError
+from ..rule import Rule
+from ..text import dimensions, printable
+from . import verdict
+from .mistakes import Steps, ringed
+from .verdict import Reading, Verdict
+
+# Nothing under 3, where programs that are right for the exercise may differ on what a torus is.
+_SHAPES = ((3, 3), (3, 4), (4, 3), (4, 4), (5, 5), (5, 8), (8, 5), (12, 12), (13, 20))
+_DENSITIES = (0.15, 0.3, 0.4, 0.5, 0.5, 0.6, 0.75, 0.9)
+
+
+class _Failure(Exception):  # noqa: N818
+    """The function gave no board."""
+
+
+class _Subject:
+    """A function, and the way in which it is called."""
+
+    def __init__(self, function: Callable[..., Any], as_lists: bool, ring: Edge | None) -> None:
+        self.function, self.as_lists, self.ring = function, as_lists, ring
+
+    def __call__(self, board: Cells) -> Cells:
+        given = (ringed(board, self.ring) if self.ring else board).astype(int)
+        argument = given.tolist() if self.as_lists else given
+        try:
+            result = self.function(argument)
+        except (Exception, SystemExit) as error:
+            raise _Failure(f"it raises {describe(error, self.function)}") from None
+        try:
+            after = cell_array(argument if result is None else result).astype(np.uint8)
+        except LifeError as error:
+            raise _Failure(f"what it returns is no board: {error}") from None
+        if after.shape not in (given.shape, given.shape[::-1]):
+            raise _Failure(f"it returns a board of {dimensions(*after.shape)}")
+        return after[1:-1, 1:-1] if self.ring else after
+
+
+def describe(error: BaseException, function: Any = None) -> str:
+    """Return an exception with the line of the user's file at which it arose."""
+    frames = traceback.extract_tb(error.__traceback__)[1:]
+    home = getattr(
+        getattr(function, "__code__", None), "co_filename", frames and frames[0].filename
+    )
+    own = [frame for frame in frames if frame.filename == home] or frames
+    where = f" in line {own[-1].lineno} of {own[-1].filename.rpartition('/')[2]}" if own else ""
+    code = f" ({own[-1].line})" if own and own[-1].line else ""
+    return printable(f"{type(error).__name__}{where}{code}: {str(error)[:300]}")
+
+
+def _boards(shape: tuple[int, int]) -> Iterator[Cells]:
+    """Yield an empty and a full board, three cells in each corner, and soups thin and thick."""
+    yield from (np.full(shape, state, np.uint8) for state in (0, 1))
+    corner = np.zeros(shape, np.uint8)
+    corner[:2, 0] = corner[0, :2] = 1
+    yield from (corner[::down, ::right] for down in (1, -1) for right in (1, -1))
+    for seed, density in enumerate(_DENSITIES * (3 if shape[0] * shape[1] < 1000 else 1)):
+        yield Board.random(shape, density=density, seed=seed).to_array()
+
+
+def judge(
+    function: Callable[..., Any],
+    edges: list[Edge],
+    rule: Rule,
+    shape: tuple[int, int] | None,
+    bordered: bool,
+) -> Verdict:
+    """Return the verdict on a function. It may want arrays or nested lists, so it gets both."""
+    try:
+        inspect.signature(function).bind(None)
+    except TypeError:
+        raise LifeError(
+            "the function must take just the board; wrap it, as in lambda board: step(board, 3)"
+        ) from None
+    except ValueError:  # a builtin need not have a signature
+        pass
+    stacks = [np.stack(list(_boards(each))) for each in ([shape] if shape else _SHAPES)]
+    trials = []
+    for as_lists in (True, False):
+        for ring in edges if bordered else [None]:
+            subject = _Subject(function, as_lists, ring)
+            runs, failure = _tried(subject, stacks)
+            readings = [Reading(runs, edge, bordered) for edge in ([ring] if ring else edges)]
+            faults = [sum(int(wrong.sum()) for wrong in r.faults(rule)) for r in readings]
+            trials += [
+                (bool(failure), -len(runs), n, r, subject, failure)
+                for n, r in zip(faults, readings, strict=True)
+            ]
+        if right := [trial[3].edge for trial in trials if not trial[0] and not trial[2]]:
+            text = f"Right on all {sum(map(len, stacks))} boards, {verdict.right_edges(right)}."
+            return Verdict(
+                ok=True, edge=None if right[1:] else right[0], bordered=bordered, explanation=text
+            )
+    trials.sort(key=lambda trial: trial[:3])
+    *_, reading, subject, failure = trials[0]
+    subjects = {id(trial[3]): trial[4] for trial in trials}
+    alike = [trial[3] for trial in trials if trial[:2] == trials[0][:2]]
+    named = verdict.name_mistake(alike, rule) if trials[0][2] else None
+    if failure and not named:
+        board, what = failure
+        text = f"Wrong: on a board of {dimensions(*board.shape)} (width x height), {what}"
+        if reading.runs and board.shape[0] != board.shape[1]:
+            text += "\nIt ran on a square board, so rows and columns may be mixed up."
+        text += (
+            "" if shape else "\nIf it is meant for one size only, check it with size= or --size."
+        )
+        return Verdict(ok=False, generation=1, bordered=bordered, explanation=text)
+    reading, mistake, advice = named or (reading, None, "")
+    subject = subjects[id(reading)]
+    before = _smallest(subject, reading, rule)
+    cells, shown = verdict.wrong_step(before, subject(before), reading.edge, rule, 0)
+    cause = (
+        f"The mistake ({mistake}): {advice}"
+        if mistake
+        else verdict.whereabouts(reading.faults(rule))
+    )
+    text = (
+        f"Wrong on a board of {dimensions(*before.shape)} with the {reading.edge} edge, "
+        f"{shown}\n{cause}"
+    )
+    return Verdict(
+        ok=False,
+        generation=1,
+        cells=cells,
+        mistake=mistake,
+        edge=reading.edge,
+        bordered=bordered,
+        explanation=text,
+    )
+
+
+def _tried(subject: _Subject, stacks: list[Cells]) -> tuple[list[Steps], tuple[Cells, str] | None]:
+    """Return the steps on each shape that the function got through, and its first failure."""
+    runs, failure = [], None
+    for stack in stacks:
+        results = []
+        try:
+            for board in stack:
+                results.append(subject(board))
+                if results[-1].shape != board.shape:
+                    raise _Failure(f"it returns a board of {dimensions(*results[-1].shape)}")
+            runs.append(Steps(stack, np.stack(results)))
+        except _Failure as error:
+            failure = failure or (board, str(error))
+    return runs, failure
+
+
+def _smallest(subject: _Subject, reading: Reading, rule: Rule) -> Cells:
+    """Return the smallest board that went wrong, less all the cells that it can do without."""
+    run, wrong = next(
+        (r, w) for r, w in zip(reading.runs, reading.faults(rule), strict=True) if w.any()
+    )
+    board: Cells = min(run.before[wrong.any(axis=(1, 2))], key=np.count_nonzero).copy()
+    for row, col in np.argwhere(board)[:400]:
+        board[row, col] = 0
+        try:
+            board[row, col] = np.array_equal(
+                subject(board), step(board, edge=reading.edge, rule=rule)
+            )
+        except _Failure:
+            board[row, col] = 1
+    return board

@@ -1,0 +1,121 @@
+"""`life check`"""
+
+import glob
+import json
+import os
+from dataclasses import asdict
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from ..edge import as_edge
+from ..errors import LifeError
+from ..rule import Rule
+from ..text import printable
+from . import notice, options
+
+EXAMPLES = """\
+A .py file is run, so check only code that you would run yourself. The exit status is 0 if all are \
+right, 1 if one is wrong, and else 2 if one cannot be judged.
+
+life check frames.mat --edge periodic --start glider
+life check solution.py:next_generation
+life check submissions/*.npy
+"""
+
+
+def check(
+    files: Annotated[
+        list[str],
+        Argument(
+            metavar="FILE...",
+            help="Frames (.npy, .mat, or a folder of numbered tables), or FILE.py:FUNCTION.",
+        ),
+    ],
+    edge: Annotated[
+        str | None, Option(metavar="NAME", help="The edge that was asked for (any that fits).")
+    ] = None,
+    start: Annotated[
+        str | None, Option(metavar="NAME", help="Check the start's place and least size too.")
+    ] = None,
+    size: Annotated[
+        str | None, Option(metavar="N|WxH", help="The board's size, without its ring.")
+    ] = None,
+    bordered: Annotated[
+        bool | None,
+        Option(
+            "--bordered/--no-bordered",
+            help="Whether the boards include the edge ring.",
+            show_default=False,
+        ),
+    ] = None,
+    rule: Annotated[
+        str, Option("--rule", metavar="RULE", help="The rule that was asked for.")
+    ] = "B3/S23",
+    timeout: Annotated[
+        float, Option(metavar="SECONDS", help="The time that a .py file gets.")
+    ] = 20,
+    as_json: Annotated[bool, Option("--json", help="Print a list of verdicts as JSON.")] = False,
+) -> None:
+    """Check your own Life program, by its frames or its step function."""
+    from ..analysis import checking
+    from ..analysis.verdict import Verdict
+
+    wanted_edge, wanted_rule = (
+        None if edge is None else as_edge(edge),
+        Rule(options.rule(rule) or rule),
+    )
+    due = None if start in (None, "random") else options.start(start or "")
+    shape, names = (
+        None if size is None else options.size(size),
+        [name for text in files for name in _expanded(text)],
+    )
+    verdicts = []
+    for name in names:
+        try:
+            is_code = ".py" in name.lower()  # it has no start, but the frames beside it may
+            verdict = checking.check(
+                name,
+                edge=wanted_edge,
+                start=None if is_code else due,
+                size=shape,
+                bordered=bordered,
+                rule=wanted_rule,
+                timeout=timeout,
+            )
+        except LifeError as error:
+            if len(names) == 1 and not as_json:
+                raise
+            verdict = Verdict(ok=False, conclusive=False, explanation=f"Not judged: {error}")
+        verdicts.append(verdict)
+        if len(names) == 1 and not as_json:
+            print(verdict)
+        elif not as_json:
+            headline = verdict.explanation.partition("\n")[0]
+            if verdict.cells:
+                headline = (
+                    headline.partition(": (")[0] + f" ({verdict.mistake or 'no common mistake'})"
+                )
+            print(f"{printable(name):<{max(map(len, names))}}  {headline}", flush=True)
+    if as_json:
+        print(
+            json.dumps(
+                [{"file": name} | asdict(v) for name, v in zip(names, verdicts, strict=True)]
+            )
+        )
+    elif len(names) > 1 and not all(verdicts):
+        notice("check one file alone for the whole explanation")
+    if not all(verdicts):
+        raise typer.Exit(1 if any(v.conclusive and not v for v in verdicts) else 2)
+
+
+def _expanded(text: str) -> list[str]:
+    """Expand wildcards, as a Windows shell does not, and as none does before a :function."""
+    pattern, colon, name = (
+        text.rpartition(":")
+        if text.rpartition(":")[2].isidentifier() and ":" in text
+        else (text, "", "")
+    )
+    found = [] if os.path.exists(pattern) else sorted(glob.glob(pattern))
+    return [path + colon + name for path in found] or [text]

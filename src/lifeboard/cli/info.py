@@ -1,0 +1,41 @@
+"""`life info`"""
+
+import json
+from dataclasses import fields
+from typing import Annotated
+
+from typer import Argument, Option
+
+from . import options
+
+
+def info(
+    start: Annotated[str, Argument(metavar="START", help=options.START.capitalize())],
+    size: Annotated[
+        str | None, Option(metavar="N|WxH", help="Judge it on a board of this size.")
+    ] = None,
+    edge: Annotated[str | None, Option(metavar="NAME", help="And with this edge.")] = None,
+    rule: Annotated[
+        str | None, Option("--rule", metavar="RULE", help="Instead of its own.")
+    ] = None,
+    max_generations: Annotated[str, Option(metavar="N", help="Give up after so many.")] = "1e5",
+    max_population: Annotated[str, Option(metavar="N", help="Give up at so many cells.")] = "1e5",
+    as_json: Annotated[bool, Option("--json", help="Print the report as JSON.")] = False,
+) -> None:
+    """Say what a pattern is, and what becomes of it."""
+    from ..analysis.fate import identify
+    from ..board import Board
+
+    resolved, shape = options.start(start), None if size is None else options.size(size)
+    on_board = size is not None or edge is not None
+    report = identify(
+        Board(resolved, shape, edge=edge, rule=options.rule(rule)) if on_board else resolved,
+        rule=options.rule(rule),
+        max_generations=options.number(max_generations, "--max-generations", 1),
+        max_population=options.number(max_population, "--max-population", 1),
+    )
+    if as_json:
+        facts = {field.name: getattr(report, field.name) for field in fields(report)}
+        print(json.dumps(facts | {"rule": str(report.rule), "speed": report.speed}))
+    else:
+        print(str(report).replace("max_", "--max-"))

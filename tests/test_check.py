@@ -1,0 +1,234 @@
+import json
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+import oracle
+import pytest
+import scipy.io
+from hypothesis import given
+from hypothesis import strategies as st
+from support import EDGES, edges, reference_data, seeds
+
+import lifeboard as lb
+
+
+def student(mistake=None, edge="periodic"):
+    """Return a step function as a student would write it, on lists, with one mistake."""
+
+    def cell(board, row, col):
+        rows, cols = len(board), len(board[0])
+        outside = (not 0 <= row < rows) + (not 0 <= col < cols)
+        if (mistake == "corners" and outside == 2) or (
+            mistake == "half-wrapped" and (row == rows or col == cols)
+        ):
+            return 0
+        if outside and edge != "periodic" and mistake != "half-wrapped":
+            return int(edge == "alive")
+        return board[row % rows][col % cols]
+
+    def step(board):
+        new = board if mistake == "in-place" else [row[:] for row in board]
+        skip = int(mistake == "outer-ring")
+        offsets = [
+            (r, c) for r in (-1, 0, 1) for c in (-1, 0, 1) if r or c or mistake == "counts-itself"
+        ]
+        for row in range(skip, len(board) - skip):
+            for col in range(skip, len(board[0]) - skip):
+                n = sum(
+                    cell(board, row + r, col + c)
+                    for r, c in offsets[mistake == "missing-neighbour" :]
+                )
+                survives = (2, 3, 4) if mistake == "wrong-rule" else (2, 3)
+                new[row][col] = int(n in survives if board[row][col] else n == 3)
+        return [list(row) for row in zip(*new, strict=True)] if mistake == "transposed" else new
+
+    return step
+
+
+def run(step, cells, n=10):
+    frames = [np.array(cells)]
+    for _ in range(n):
+        frames.append(np.array(step(frames[-1].tolist())))
+    return np.array(frames)
+
+
+MISTAKES = (
+    "in-place corners half-wrapped outer-ring counts-itself missing-neighbour transposed wrong-rule"
+)
+
+
+@pytest.mark.parametrize("mistake", MISTAKES.split())
+@pytest.mark.parametrize("edge", ["periodic", None])
+def test_each_mistake_is_named(mistake, edge):
+    for seed in range(3):
+        frames = run(student(mistake), oracle.soup((12, 12), seed), 30)
+        verdict = lb.check(frames, edge=edge, size=12)
+        wrong = [oracle.step(a, 1, verdict.edge) != b for a, b in pairwise(frames)]
+        first = next(i for i, cells in enumerate(wrong) if cells.any())
+        assert (bool(verdict), verdict.mistake, verdict.generation) == (False, mistake, first + 1)
+        assert verdict.cells == list(map(tuple, np.argwhere(wrong[first])))
+    verdict = lb.check(student(mistake), edge=edge)
+    assert (verdict.ok, verdict.mistake) == (False, mistake)
+    assert ("B3/S234" in str(verdict)) == (mistake == "wrong-rule")
+
+
+def test_the_wrong_edge():
+    assert lb.check(student(edge="dead"), edge=3).mistake == "wrong-edge"
+    assert "alive edge" in str(lb.check(run(student(edge="alive"), oracle.soup((9, 9))), edge=1))
+
+
+@given(st.integers(3, 12), st.integers(3, 12), edges, seeds, st.booleans())
+def test_right_runs_are_never_faulted(rows, cols, edge, seed, bordered):
+    frames = oracle.history(
+        oracle.soup((rows, cols), seed) | np.eye(rows, cols, dtype="u1"), 4, edge
+    )
+    ring = {"mode": "wrap"} if edge == "periodic" else {"constant_values": edge == "alive"}
+    frames = np.pad(frames, ((0, 0), (1, 1), (1, 1)), **ring) if bordered else frames
+    assert lb.check(frames.tolist())
+    assert lb.check(frames, edge=edge, size=(rows, cols)).bordered == bordered
+
+
+@pytest.mark.parametrize("edge", EDGES)
+def test_right_functions_are_never_faulted(edge):
+    def changing(board):
+        board[:] = oracle.step(board + 0, 1, edge)
+
+    for function in (student(edge=edge), changing, lambda board: oracle.step(board, 1, edge) > 0):
+        verdict = lb.check(function)
+        assert (verdict.ok, verdict.edge) == (True, edge)
+    assert lb.check(student("outer-ring"), edge=edge, bordered=True)
+
+
+def test_a_dead_ring_is_right_unless_the_size_says_otherwise():
+    frames = np.pad(oracle.history(oracle.soup((8, 8)), 9), ((0, 0), (1, 1), (1, 1)))
+    assert "inside a stored edge ring" in str(lb.check(frames))
+    assert (
+        lb.check(frames, size=10).mistake
+        == lb.check(frames, bordered=False).mistake
+        == "outer-ring"
+    )
+    with pytest.raises(lb.LifeError, match="not the size 5x5"):
+        lb.check(frames, size=5)
+
+
+def test_starts():
+    frames = oracle.history(lb.Board("glider", 11).to_array(), 5)
+    assert lb.check(frames, start="glider") and lb.check(frames[1:], start="glider", size=11)
+    assert lb.check(frames, start="glider").edge is None
+    assert "cannot tell the dead and the periodic edge apart" in str(lb.check(frames))
+    for wrong in (np.roll(frames, 1, axis=1), oracle.history(lb.Board("glider", (7, 7)), 2)):
+        verdict = lb.check(wrong, start="glider")
+        assert (verdict.mistake, verdict.generation) == ("wrong-start", 0)
+    frames[4, 0, 0] = 1
+    assert lb.check(frames[1:], start="glider", size=11).generation == 4
+
+
+def test_frames_that_prove_nothing():
+    for frames in (oracle.soup((5, 5)), np.zeros((4, 5, 5))):
+        verdict = lb.check(frames)
+        assert (verdict.ok, verdict.conclusive) == (False, False)
+
+
+def test_one_slip_is_not_given_a_name():
+    frames = oracle.history(oracle.soup((12, 12)), 6, "periodic")
+    frames[-1, 1, 5] ^= 1
+    verdict = lb.check(frames)
+    assert (verdict.mistake, verdict.cells) == (None, [(1, 5)])
+    assert "all within two cells of the edge" in str(verdict)
+
+
+def test_the_smallest_failing_board_and_an_exception_are_shown():
+    assert "Wrong on a board of 3x3" in str(lb.check(student("in-place"), edge=3))
+
+    def broken(board):
+        return board[len(board)]
+
+    line = broken.__code__.co_firstlineno + 1
+    assert f"IndexError in line {line} of test_check.py" in str(lb.check(broken))
+    assert "returns is no board" in str(lb.check(lambda board: 7))
+
+
+@pytest.mark.parametrize(
+    ("name", "edge", "mistake", "cells"),
+    [
+        ("right-alive", "alive", None, 0),
+        ("right-periodic-bordered-text", "periodic", None, 0),
+        ("wrong-in-place-dead", "dead", "in-place", 74),
+        ("wrong-corners-periodic", "periodic", "corners", 2),
+        ("wrong-counts-itself-dead", "dead", "counts-itself", 31),
+    ],
+)
+def test_runs_from_octave(name, edge, mistake, cells):
+    verdict = lb.check(reference_data(f"octave/{name}.mat"))
+    assert (verdict.ok, verdict.edge, verdict.mistake, len(verdict.cells)) == (
+        not mistake,
+        edge,
+        mistake,
+        cells,
+    )
+    if mistake == "corners":
+        assert (verdict.generation, verdict.cells) == (1, [(0, 0), (15, 0)])
+        assert "(1, 1), (16, 1) (row, column; counted from 1)" in str(verdict)
+
+
+def test_the_published_figures():
+    for name in ("glider", "lwss"):
+        assert lb.check(reference_data(f"figures/{name}-30-periodic.npy"), start=name, edge=3)
+    verdict = lb.check(figure_8 := reference_data("figures/r-pentomino-50-dead.npy"))
+    assert (verdict.generation, verdict.cells, verdict.mistake) == (59, [(24, 0)], None)
+    assert lb.check(figure_8, start="r-pentomino").mistake == "wrong-start"
+    assert "all within two cells of the edge" in str(
+        lb.check(reference_data("figures/random-50.npy"))
+    )
+
+
+def test_a_teachers_folder(life):
+    frames = oracle.history(oracle.soup((6, 7)), 11, "alive")
+    np.save("a.npy", frames)
+    scipy.io.savemat("b.mat", {"frames": np.moveaxis(frames, 0, 2), "field": frames[-1], "N": 6})
+    Path("c").mkdir()
+    for n, frame in enumerate(frames, 1):
+        np.savetxt(f"c/run2-gen{n}.csv", frame, "%d", ";")
+    Path("d.npy").write_text("oops")
+    np.save("e.npy", frames[::2])
+    assert life("check a.npy b.mat c")[0] == 0
+    assert life("check a.npy d.npy")[0] == life("check d.npy")[0] == 2
+    status, out, _ = life("check *")
+    assert (status, [line.split()[1][:5] for line in out.splitlines()]) == (
+        1,
+        ["Right"] * 3 + ["Not", "Wrong"],
+    )
+    (only,) = json.loads(life("check a.npy --json")[1])
+    assert (only["file"], only["ok"], only["edge"]) == ("a.npy", True, "alive")
+    Path("c/run2-gen5.csv").unlink()
+    assert "number 5 should come next" in life("check c")[2]
+
+
+HOMEWORK = """import numpy as np
+import matplotlib.pyplot as plt
+
+def next_generation(board):
+    n = sum(np.roll(board, (r, c), (0, 1)) for r in (-1, 0, 1) for c in (-1, 0, 1)) - board
+    return (n == 3) | (n == 2) & (board == 1)
+
+size = int(input("Size? "))
+plt.show()
+while True:
+    print("hello")
+"""
+
+
+def test_homework_runs_in_a_process_of_its_own(life):
+    Path("good.py").write_text(HOMEWORK)
+    Path("bad.py").write_text(HOMEWORK.replace(" - board", "").replace("import matplotlib", "#"))
+    Path("endless.py").write_text("def step(board):\n    while True:\n        pass\n")
+    Path("typo.py").write_text("def step(board)\n    pass\n")
+    assert life("check good.py:next_generation")[:2] == (
+        0,
+        "Right on all 270 boards, with the periodic edge.\n",
+    )
+    assert lb.check("bad.py").mistake == "counts-itself"
+    assert "still running after 2 s" in life("check endless.py --timeout 2")[2]
+    assert "line 1" in life("check typo.py")[1]
+    assert "no function nope" in life("check bad.py:nope")[2]
