@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test bench lint format clean
+.PHONY: run test bench lint lint-js format clean
 
 # Figure 8 of the exercise.
 run: .venv/run.stamp
@@ -20,6 +20,10 @@ lint: .venv/dev.stamp
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# Apart from `make test`, since it needs Node.js.
+lint-js:
+	npx --yes @biomejs/biome@2.3.8 ci src/lifeboard/studio/page
 
 format: .venv/dev.stamp
 	$(BIN)/ruff format

@@ -12,7 +12,7 @@ from pathlib import Path
 from lifeboard.engines import jit
 from lifeboard.limits import usable_cores
 
-SUITES = ("boards", "files", "plane", "analysis")
+SUITES = ("boards", "files", "plane", "analysis", "studio")
 CHART = Path(__file__).parent.parent / "build/benchmark.png"
 
 

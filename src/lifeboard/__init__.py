@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from .analysis.checking import check
     from .analysis.fate import identify
     from .analysis.report import Report
+    from .analysis.searching import SearchResult, search
     from .analysis.verdict import Verdict
     from .bits import Bounds
     from .board import Board, step
@@ -24,6 +25,8 @@ if TYPE_CHECKING:
     from .rule import Rule
     from .starts import load, parse
     from .starts.classics import catalogue
+    from .starts.soups import soup
+    from .studio import explore
     from .world import animate
 
 __version__ = "0.1.0"
@@ -37,13 +40,17 @@ __all__ = [
     "Plane",
     "Report",
     "Rule",
+    "SearchResult",
     "Verdict",
     "animate",
     "catalogue",
     "check",
+    "explore",
     "identify",
     "load",
     "parse",
+    "search",
+    "soup",
     "step",
 ]
 
@@ -52,6 +59,7 @@ _HOMES = {
     "analysis.checking": ["check"],
     "analysis.fate": ["identify"],
     "analysis.report": ["Report"],
+    "analysis.searching": ["SearchResult", "search"],
     "analysis.verdict": ["Verdict"],
     "bits": ["Bounds"],
     "board": ["Board", "step"],
@@ -62,6 +70,8 @@ _HOMES = {
     "rule": ["Rule"],
     "starts": ["load", "parse"],
     "starts.classics": ["catalogue"],
+    "starts.soups": ["soup"],
+    "studio": ["explore"],
     "world": ["animate"],
 }
 

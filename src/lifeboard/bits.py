@@ -139,25 +139,37 @@ def shades(share: NDArray[Any]) -> Cells:
 
     Only an empty square is 0, and thin ash is darker than its share, or it would not show.
     """
-    return np.where(share > 0, 48 + 207 * np.sqrt(share), 0).astype(np.uint8)
+    return np.multiply(48 + 207 * np.sqrt(share), share > 0).astype(np.uint8)  # type: ignore[no-any-return]
 
 
 def scaled_down(words: Words, cols: int, scale: int) -> Cells:
     """Return the shade of each square of `scale` cells a side.
 
-    A scale that is a multiple of 8 counts whole bytes, and never unpacks a cell.
+    A scale that divides 8, or is a multiple of it, counts within bytes, and never unpacks a cell.
     """
     if scale == 1:
         return unpack(words, cols) * np.uint8(255)
+    scale = min(scale, 8 * max(len(words), cols))  # beyond that, all is in one square anyway
     lefts = np.arange(0, cols, scale)
-    widths = np.diff(lefts, append=cols)
+    widths = np.diff(lefts, append=cols).astype(np.float32)
     out = np.empty((-(-len(words) // scale), len(lefts)), np.uint8)
     for rows in slabs(len(words), words.shape[1], scale):
         slab = words[rows]
-        heights = np.diff(np.arange(0, len(slab), scale), append=len(slab))
-        slab = np.pad(slab, ((0, -len(slab) % min(scale, len(slab))), (0, 0)))
-        live = unpack(slab, cols) if scale % 8 else np.bitwise_count(slab.view(np.uint8))
-        columns = live.reshape(len(heights), -1, live.shape[1]).sum(axis=1, dtype=np.uint32)
-        counts = np.add.reduceat(columns, lefts if scale % 8 else lefts // 8, 1, np.int64)
+        heights = np.diff(np.arange(0, len(slab), scale), append=len(slab)).astype(np.float32)
+        if spare := -len(slab) % min(scale, len(slab)):
+            slab = np.pad(slab, ((0, spare), (0, 0)))
+        octets = slab.view(np.uint8).reshape(len(heights), -1, 8 * slab.shape[1])
+        counts: NDArray[Any]
+        if 8 % scale == 0:
+            masks = (np.uint8((1 << scale) - 1 << first) for first in range(0, 8, scale))
+            parts = [np.bitwise_count(octets & mask).sum(1, np.uint8) for mask in masks]
+            counts = np.stack(parts, axis=-1).reshape(len(heights), -1)[:, : len(lefts)]
+        elif scale % 8 == 0:
+            counts = np.add.reduceat(
+                np.bitwise_count(octets).sum(1, np.uint32), lefts // 8, 1, np.int64
+            )
+        else:
+            cells = unpack(slab, cols).reshape(len(heights), -1, cols)
+            counts = np.add.reduceat(cells.sum(1, np.uint32), lefts, 1)
         out[rows.start // scale :][: len(heights)] = shades(counts / np.outer(heights, widths))
     return out

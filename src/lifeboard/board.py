@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from typing import Any, Self, overload
 
 import numpy as np
@@ -11,6 +12,7 @@ from . import bits, starts
 from .arguments import board_shape, cell_array, pair, real, whole
 from .bits import Bounds, Cells
 from .cellset import Bitmap, CellSet
+from .chunked import step_chunks
 from .edge import Edge, EdgeLike, as_edge
 from .engines.dense import Dense, blank
 from .errors import LifeError, OutsideError
@@ -240,10 +242,14 @@ def step(
 ) -> NDArray[Any]:
     """Return an array of 0 and 1 as it is `n` generations later, in the same shape and dtype.
 
-    The last two axes are rows and columns. Any before them are a batch of separate boards.
+    The last two axes are rows and columns. Any before them are a batch of separate boards. A Dask
+    array gives a Dask array, lazily.
     """
     n, threads = whole(n, "the number of generations", 0), _as_threads(threads)
     edge, table = as_edge(edge), Rule(rule)._table
+    if hasattr(array, "dask") and hasattr(array, "map_overlap"):
+        each = partial(step, edge=edge, rule=str(rule), threads=threads or 1)
+        return step_chunks(array, n, edge, each)  # type: ignore[no-any-return]
     cells = cell_array(array, batch=True)
     if not cells.size:
         return cells.copy()

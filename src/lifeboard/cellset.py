@@ -30,6 +30,9 @@ class CellSet(Protocol):
     def view(self, box: Bounds, room: tuple[int, int]) -> tuple[Cells, int]:
         """Return the shades of `box` in at most `room` pixels, and the cells in a pixel's side."""
 
+    def scaled(self, box: Bounds, scale: int) -> Cells:
+        """Return the shade of each square of `scale` cells a side, which is a power of two."""
+
     def octets(self) -> Iterator[tuple[Integers, Integers, Cells]]:
         """Yield the live cells in reading order: rows, columns, and the 8 cells east from there.
 
@@ -71,8 +74,19 @@ class Bitmap:
         scale = max(-(-box.height // room[0]), -(-box.width // room[1]))
         if scale > 8:
             scale += -scale % 8
-        whole = box == (0, 0, len(self.packed), self.cols)
-        return bits.scaled_down(self.packed if whole else self.words(box), box.width, scale), scale
+        return self.scaled(box, scale), scale
+
+    def scaled(self, box: Bounds, scale: int) -> Cells:
+        """Return the shade of each square of `scale` cells a side."""
+        if (
+            box.left == 0
+            and box.width == self.cols
+            and 0 <= box.top < box.bottom <= len(self.packed)
+        ):
+            return bits.scaled_down(self.packed[box.top : box.bottom], self.cols, scale)
+        slabs = bits.slabs(box.height, bits.words_for(box.width), scale)
+        parts = (box._replace(top=box.top + s.start, height=s.stop - s.start) for s in slabs)
+        return np.vstack([bits.scaled_down(self.words(part), box.width, scale) for part in parts])
 
     def octets(self) -> Iterator[tuple[Integers, Integers, Cells]]:
         """Yield the live cells in reading order, as `CellSet` describes."""

@@ -97,27 +97,43 @@ class Tree(ABC):
     def view(self, box: Bounds, room: tuple[int, int]) -> tuple[Cells, int]:
         """Return the shades of `box` in at most `room` pixels, and the cells in a pixel's side.
 
-        Pixels are the tree's own squares, so the cost goes by their number, not by the population.
         There is a row and a column to spare, so that the shape does not depend on where the box is.
         """
         zoom, shape = 0, (box.height, box.width)
         while shape[0] > max(2, room[0]) or shape[1] > max(2, room[1]):
             zoom += 1
             shape = 1 - (-box.height >> zoom), 1 - (-box.width >> zoom)
-        top, left = (
-            at - (at - own) % (1 << zoom) for at, own in zip(box, self.corner, strict=False)
-        )
-        box = Bounds(top, left, shape[0] << zoom, shape[1] << zoom)
+        return self.scaled(
+            Bounds(*box[:2], shape[0] << zoom, shape[1] << zoom), 1 << zoom
+        ), 1 << zoom
+
+    def scaled(self, box: Bounds, scale: int) -> Cells:
+        """Return the shade of each square of `scale` cells a side, which is a power of two.
+
+        The box moves up and left onto the tree's own squares, so that the cost goes by their number
+        and not by the population.
+        """
+        top, left = (at - (at - own) % scale for at, own in zip(box, self.corner, strict=False))
+        return self._shades(box._replace(top=top, left=left), scale.bit_length() - 1)
+
+    def _shades(self, box: Bounds, zoom: int) -> Cells:
         if zoom < LEAF_LEVEL:
-            return bits.scaled_down(self.words(box), box.width, 1 << zoom), 1 << zoom
+            return bits.scaled_down(self.words(box), box.width, 1 << zoom)
         level, area = min(zoom, self.level), 1 << 2 * zoom
         ids, top, left = self._grid(box, level)
         share = (integers(self.counts(level, ids), area) / area).astype(float)
-        out = np.zeros(shape, np.uint8)
-        inside = out[(top - box.top) >> zoom :, (left - box.left) >> zoom :]
         # The tiny share keeps a lone cell in sight, from however far off it is seen.
-        inside[: ids.shape[0], : ids.shape[1]] = bits.shades(share + 1e-300 * (ids > 0))
-        return out, 1 << zoom
+        return self._framed(share + 1e-300 * (ids > 0), top, left, box, zoom)
+
+    @staticmethod
+    def _framed(shares: NDArray[Any], top: int, left: int, box: Bounds, zoom: int) -> Cells:
+        """Return the shades of `box`, given the shares of some squares from (top, left) on."""
+        out = np.zeros((-(-box.height >> zoom), -(-box.width >> zoom)), np.uint8)
+        row, col = top - box.top >> zoom, left - box.left >> zoom
+        target, source = out[max(0, row) :, max(0, col) :], shares[max(0, -row) :, max(0, -col) :]
+        rows, cols = map(min, target.shape, source.shape)
+        target[:rows, :cols] = bits.shades(source[:rows, :cols])
+        return out
 
     @property
     def corner(self) -> tuple[int, int]:

@@ -88,7 +88,7 @@ def _function(
     sys.path.insert(0, str(path.parent))
     time.sleep = lambda seconds: None
     for statement in tree.body:
-        if isinstance(statement, ast.While) and hasattr(module, name):
+        if isinstance(statement, ast.While):
             continue  # the main loop
         if pyplot := sys.modules.get("matplotlib.pyplot"):
             pyplot.pause = pyplot.show = lambda *args, **options: None  # type: ignore[attr-defined]

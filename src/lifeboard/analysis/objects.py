@@ -95,10 +95,11 @@ def name_of(code: str) -> str | None:
     return catalogue_name(frozenset(tracer.step()) for _ in range(period))
 
 
-def separate(cells: CellSet, rule: int, longest: int) -> list[Object] | None:
+def separate(cells: CellSet, rule: int, longest: int, growth: int = 4) -> list[Object] | None:
     """Return the objects that the cells settle into at once, or None if that is not what they do.
 
-    No object may have a period over `longest`. Whether they will later collide is not looked at.
+    No object may have a period over `longest`, and the search ends once the cells have multiplied
+    by `growth`. Whether the objects will later collide is not looked at.
     """
     tracer = _Tracer(cells, rule)
     frames = [tracer.owners]
@@ -113,7 +114,7 @@ def separate(cells: CellSet, rule: int, longest: int) -> list[Object] | None:
             found = _objects(frames[-span - 1 :], tracer, len(frames) - span - 1)
             if found is not None:
                 return found
-        if span >= longest or len(tracer.owners) > 4 * len(cells) + 100:
+        if span >= longest or len(tracer.owners) > growth * (len(cells) + 25):
             return None
         span = min(2 * span, longest)
 

@@ -135,9 +135,8 @@ def pictures(cell: tuple[int, int], base: int, **boards: Cells) -> str:
             for board in boards.values()
         )
         lines.append(f"{row + base:>4}  " + "".join(f"{text:<{width}}" for text in drawn))
-    lines.append(
-        f"      columns {cols[0] + base} to {cols[-1] + base}; + should be dead, - should be alive"
-    )
+    span = f"columns {cols[0] + base} to {cols[-1] + base}"
+    lines.append(f"      {span}; + should be dead, - should be alive")
     return "\n".join(line.rstrip() for line in lines)
 
 
@@ -151,10 +150,9 @@ def wrong_step(
     was, due = before[row, col], expected[row, col]
     count = sum(int(cells[row, col]) for cells in around(ringed(before, edge))) - int(was)
     fate = (("stays dead", "is born"), ("dies", "survives"))[was][due]
+    drawn = pictures(cells[0], base, before=before, yours=after, expected=expected)
     return cells, (
-        "in "
-        f"{listing}.\n\n{pictures(cells[0], base, before=before, yours=after, expected=expected)}\n\n"
-        f"{listing}.\n\n{pictures(cells[0], base, before=before, yours=after, expected=expected)}\n\n"
+        f"in {listing}.\n\n{drawn}\n\n"
         f"Cell ({row + base}, {col + base}) was {'alive' if was else 'dead'} with "
         f"{counted(count, 'live neighbour')}, so under {rule} it {fate}. "
         f"You have it {'dead' if due else 'alive'}."

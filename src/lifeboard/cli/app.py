@@ -7,7 +7,7 @@ import typer
 
 from .. import __version__
 from ..errors import LifeError
-from . import check, convert, info, listing, run, show
+from . import check, convert, info, listing, run, search, show, studio
 
 _EXAMPLES = """\
 Try:
@@ -24,6 +24,8 @@ app.command("show")(show.show)
 app.command("convert")(convert.convert)
 app.command("info")(info.info)
 app.command("check", epilog=check.EXAMPLES)(check.check)
+app.command("search", epilog=search.EXAMPLES)(search.search)
+app.command("studio")(studio.studio)
 
 
 def _version(asked: bool) -> None:

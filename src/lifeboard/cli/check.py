@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
+from .. import spelling
 from ..edge import as_edge
 from ..errors import LifeError
 from ..rule import Rule
@@ -68,7 +69,7 @@ def check(
     )
     due = None if start in (None, "random") else options.start(start or "")
     shape, names = (
-        None if size is None else options.size(size),
+        None if size is None else spelling.size(size),
         [name for text in files for name in _expanded(text)],
     )
     verdicts = []

@@ -6,6 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from .. import spelling
 from . import options
 
 
@@ -26,13 +27,13 @@ def info(
     from ..analysis.fate import identify
     from ..board import Board
 
-    resolved, shape = options.start(start), None if size is None else options.size(size)
+    resolved, shape = options.start(start), None if size is None else spelling.size(size)
     on_board = size is not None or edge is not None
     report = identify(
         Board(resolved, shape, edge=edge, rule=options.rule(rule)) if on_board else resolved,
         rule=options.rule(rule),
-        max_generations=options.number(max_generations, "--max-generations", 1),
-        max_population=options.number(max_population, "--max-population", 1),
+        max_generations=spelling.number(max_generations, "--max-generations", 1),
+        max_population=spelling.number(max_population, "--max-population", 1),
     )
     if as_json:
         facts = {field.name: getattr(report, field.name) for field in fields(report)}

@@ -9,7 +9,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from .. import files, starts
+from .. import files, spelling, starts
 from ..arguments import real
 from ..bits import Bounds
 from ..board import Board
@@ -132,7 +132,7 @@ def run(
     --size or --edge asks for a board, as do random, a matrix, and a file that names its grid.
     All else runs on the infinite plane.
     """
-    n = None if generations is None else options.number(generations, "-n")
+    n = None if generations is None else spelling.number(generations, "-n")
     delay = real(delay, "--delay", MAX_DELAY)
     style = Style.of(cell_size, None if colors is None else colors.split(","), caption=True)
     if as_json and view is View.TERMINAL:
@@ -148,8 +148,8 @@ def run(
     film = Run(
         world,
         n,
-        1 if every is None else options.number(every, "--every", 1),
-        None if threads is None else options.number(threads, "--threads", 1),
+        1 if every is None else spelling.number(every, "--every", 1),
+        None if threads is None else spelling.number(threads, "--threads", 1),
     )
     outputs = _Outputs(film, output or [], frames, populations, style)
     if view is None:
@@ -191,12 +191,12 @@ def _world(
     memory: int | None,
 ) -> World:
     rule = options.rule(rule)
-    shape = None if size is None else options.size(size)
+    shape = None if size is None else spelling.size(size)
     if start.lower() == "random" and not os.path.isfile(start):
         return Board.random(
             shape or starts.DEFAULT_SIZE,
             density=0.5 if density is None else density,
-            seed=None if seed is None else options.number(seed, "--seed"),
+            seed=None if seed is None else spelling.number(seed, "--seed"),
             edge=edge,
             rule=rule,
         )

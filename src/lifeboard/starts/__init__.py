@@ -18,6 +18,7 @@ from ..quadtree import Quadtree
 from ..text import dimensions, printable, quoted
 from .classics import catalogue
 from .exercise import PLACINGS, Placing
+from .soups import soup
 
 DEFAULT_SIZE = 50
 
@@ -90,6 +91,12 @@ def parse(text_or_bytes: str | bytes) -> Pattern:
         return Pattern._of(reading.read(data))
 
 
+def from_catalogue(name: str) -> Start:
+    """Return the start of this name, whatever files there are."""
+    record = catalogue[name]._record()
+    return Start(record, PLACINGS.get(record.name or ""))
+
+
 def file_named(text: str) -> tuple[str, str | None] | None:
     """Return the file that `text` names, if there is one, and the variable of FILE.mat:name."""
     before, _, after = text.rpartition(":")
@@ -103,8 +110,9 @@ def file_named(text: str) -> tuple[str, str | None] | None:
 def _named(text: str) -> Start:
     found = file_named(text)
     if not found and text in catalogue:
-        record = catalogue[text]._record()
-        return Start(record, PLACINGS.get(record.name or ""))
+        return from_catalogue(text)
+    if not found and text.startswith("soup:"):
+        return Start(soup(text.removeprefix("soup:"))._record())
     from ..formats import apgcode, reading
 
     if found:

@@ -8,6 +8,7 @@ import numpy as np
 from .. import bits
 from ..arguments import whole
 from ..bits import Words
+from ..pattern import Pattern
 
 _PRECISION = 32  # binary digits of a density
 
@@ -42,3 +43,21 @@ def scatter(words: Words, cols: int, density: float, seed: int) -> None:
             for place, digit in enumerate(digits):
                 (np.bitwise_or if digit == "1" else np.bitwise_and)(slab, fair[:, place], out=slab)
     words[:, -1] &= np.uint64(bits.last_word_mask(cols))
+
+
+def as_text(seed: Any) -> str:
+    """Return the seed of a soup or of a search."""
+    return seed if isinstance(seed, str) else str(whole(seed, "a seed that is no text"))
+
+
+def digest(seed: str) -> bytes:
+    """Return the 256 cells of a soup, two bytes a row, with the high bit westmost."""
+    import hashlib
+
+    return hashlib.sha256(seed.encode(errors="surrogateescape")).digest()
+
+
+def soup(seed: str | int) -> Pattern:
+    """Return the 16x16 soup that apgsearch makes from this seed."""
+    cells = np.unpackbits(np.frombuffer(digest(as_text(seed)), np.uint8)).reshape(16, 16)
+    return Pattern(cells, name=f"soup:{as_text(seed)}")

@@ -10,13 +10,15 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from ...bits import Cells, Words
+from ...bits import Bounds, Cells, Words
 from ...quadtree import Quadtree, distinct_places
 from ...tree import LEAF_LEVEL, Ids, Integers, Tree, integers
+from . import native
 from .layout import BLOCK_LEVEL, MARGIN, REACH, STEP_OFFSET
 from .store import NoRoomError, Store
 
 LOWEST_ROOT = BLOCK_LEVEL + 2
+_FARTHEST_DRAWN = 60  # the zoom up to which float32 holds the count of a pixel
 BUDGET = 40_000  # kernel calls, or the like, between two yields
 
 T = TypeVar("T")
@@ -75,6 +77,18 @@ class Hashed(Tree):
             above[large] = counts.astype(object).sum(axis=-1)[where]
             counts = above
         return np.asarray(counts)
+
+    def _shades(self, box: Bounds, zoom: int) -> Cells:
+        if zoom > min(self.level, _FARTHEST_DRAWN):
+            return super()._shades(box, zoom)
+        level = min(zoom + BLOCK_LEVEL, self.level)
+        ids, top, left = self._grid(box, level)
+        ids, (rows, cols) = np.ascontiguousarray(ids), ids.shape
+        counts = np.zeros((rows << level - zoom, cols << level - zoom), np.float32)
+        where = self.store.address, ids.ctypes.data, rows, cols, level, zoom, counts.ctypes.data
+        native.call("draw_grid", *where)
+        counts *= np.float32(0.25**zoom)
+        return self._framed(counts, top, left, box, zoom)
 
     def cell(self, row: int, col: int) -> int:
         """Return one cell, much sooner than a window would."""
@@ -178,6 +192,8 @@ class HashLife:
             return int(ids[0]), BLOCK_LEVEL + depth
 
         self.root = 0  # the caller holds the cells, so the old ones are garbage
+        if self.store.blocks.count > 8 * len(places) + 250_000:
+            self.collect()  # or watching the tiles would fill the store with past frames
         if len(places):
             self.root, self.level = self.with_room(build)
 

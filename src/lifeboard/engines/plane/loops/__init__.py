@@ -1,9 +1,9 @@
 """The pointer-chasing loops, in the Python that Numba compiles. Only `native` imports them."""
 
-from . import hashlife, tiles
+from . import drawing, hashlife, soups, tiles
 from .support import EXPORTS
 
-__all__ = ["hashlife", "modules", "tiles"]
+__all__ = ["drawing", "hashlife", "modules", "soups", "tiles"]
 
 
 def modules() -> list[str]:

@@ -51,9 +51,9 @@ def _cast_to(kind: Any) -> Callable[[int], Any]:
 
 
 # Each takes an address, and gives what is there.
-int32s, int64s, words, floats = (
+int32s, int64s, words, floats, singles = (
     _cast_to(numba.types.CPointer(kind))
-    for kind in (types.int32, types.int64, types.uint64, types.float64)
+    for kind in (types.int32, types.int64, types.uint64, types.float64, types.float32)
 )
 pool_at, store_at, tiles_at = (
     _cast_to(numba.from_dtype(dtype)) for dtype in (layout.POOL, layout.STORE, layout.TILES)

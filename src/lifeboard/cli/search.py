@@ -1,0 +1,85 @@
+"""`life search`"""
+
+import json
+from contextlib import ExitStack
+from typing import Annotated, Any
+
+from typer import Option
+
+from .. import spelling
+from ..errors import LifeError
+from ..text import quoted
+from . import notice, options
+
+EXAMPLES = """\
+life search --soups 1e5 --seed mine -o census.json
+life run soup:mine42
+"""
+
+
+def search(
+    soups: Annotated[str, Option(metavar="N", help="How many to run.")] = "10000",
+    seed: Annotated[
+        str | None, Option(metavar="TEXT", help="Soup N is made from this and N (drawn).")
+    ] = None,
+    rule: Annotated[str, Option("--rule", metavar="RULE", help="How cells change.")] = "B3/S23",
+    workers: Annotated[
+        str | None, Option(metavar="N", help="Processes to use (one for each core).")
+    ] = None,
+    scheduler: Annotated[
+        str | None, Option(metavar="ADDRESS", help="Use this Dask cluster instead.")
+    ] = None,
+    output: Annotated[
+        str | None,
+        Option(
+            "-o",
+            "--output",
+            metavar="FILE",
+            help="A .json for the result. The same command goes on from it.",
+        ),
+    ] = None,
+    as_json: Annotated[bool, Option("--json", help="Print the result as JSON.")] = False,
+) -> None:
+    """Run random 16x16 soups until they settle, and count what they leave."""
+    from ..analysis import searching
+
+    count = spelling.number(soups, "--soups", 1)
+    processes = None if workers is None else spelling.number(workers, "--workers", 1)
+    if workers and scheduler:
+        raise LifeError("a cluster has workers of its own; leave out --workers")
+    with ExitStack() as stack:
+        client = stack.enter_context(_client(scheduler)) if scheduler else None
+        try:
+            result = searching.search(
+                count,
+                seed=seed,
+                rule=options.rule(rule) or rule,
+                executor=client,
+                workers=processes,
+                path=output,
+            )
+        except KeyboardInterrupt:
+            if output:
+                notice(f"stopped; the same command goes on from {output}")
+            raise
+    if as_json:
+        keys = ("seed", "soups", "census", "samples", "unsettled", "longest")
+        print(json.dumps({"rule": str(result.rule)} | {key: getattr(result, key) for key in keys}))
+    else:
+        print(result)
+
+
+def _client(address: str) -> Any:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise LifeError('--scheduler needs the dask extra: pip install "lifeboard[dask]"') from None
+    try:
+        client = Client(address, timeout=10)
+    except (OSError, ValueError):
+        raise LifeError(
+            f"no Dask scheduler answers at {quoted(address)}; start one with `dask scheduler`"
+        ) from None
+    if not client.nthreads():
+        notice(f"waiting for workers; start some with `dask worker {address}`")
+    return client

@@ -1,0 +1,27 @@
+"""`life studio`"""
+
+from typing import Annotated
+
+from typer import Argument, Option
+
+from . import options
+
+
+def studio(
+    start: Annotated[
+        str | None, Argument(metavar="START", help=f"random, or {options.START}")
+    ] = None,
+    port: Annotated[
+        int, Option(metavar="N", help="On 127.0.0.1 (any that is free).", show_default=False)
+    ] = 0,
+    browser: Annotated[bool, Option(help="Open a browser at the address that is printed.")] = True,
+) -> None:
+    """Draw and explore in the browser."""
+    from ..board import Board
+    from ..studio.document import Document
+    from ..studio.server import serve
+
+    if start == "random":
+        serve(Document(Board.random(), start), port, browser)
+    else:
+        serve(Document.of(None if start is None else options.start(start)), port, browser)

@@ -1,0 +1,139 @@
+"""The studio in a browser tab, for this machine's one user who has the address."""
+
+import asyncio
+import json
+import secrets
+import socket
+import sys
+import threading
+import webbrowser
+from contextlib import suppress
+from typing import Any
+
+import uvicorn
+from starlette.applications import Starlette
+from starlette.requests import HTTPConnection, Request
+from starlette.responses import PlainTextResponse, RedirectResponse, Response
+from starlette.routing import Route, WebSocketRoute
+from starlette.websockets import WebSocket, WebSocketDisconnect
+
+from ..errors import LifeError
+from . import PAGE, module
+from .controller import Controller
+from .document import Document
+
+UPLOAD_LIMIT = 32 << 20
+
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; "
+    "connect-src 'self'; img-src data:; frame-ancestors 'none'; base-uri 'none'; form-action "
+    "'none'",
+    "Referrer-Policy": "no-referrer",
+    "X-Content-Type-Options": "nosniff",
+    "Cache-Control": "no-store",
+}
+
+
+class _Site:
+    def __init__(self, controller: Controller, port: int) -> None:
+        self.controller, self.token = controller, secrets.token_urlsafe(24)
+        self.hosts = {f"127.0.0.1:{port}", f"localhost:{port}"}
+        # Other users can read a browser's command line, so that gets a ticket that works once.
+        self.tickets = [secrets.token_urlsafe(24)]
+        self.app = Starlette(
+            routes=[WebSocketRoute("/socket", self.talk), Route("/{name:path}", self.get)]
+        )
+
+    def admits(self, connection: HTTPConnection, key: str, secret: str) -> bool:
+        host, given = connection.headers.get("host"), connection.query_params.get(key, "")
+        return (
+            host in self.hosts
+            and connection.headers.get("origin", f"http://{host}") == f"http://{host}"
+            and secrets.compare_digest(given.encode(), secret.encode())
+        )
+
+    async def get(self, request: Request) -> Response:
+        if self.tickets and self.admits(request, "ticket", self.tickets[0]):
+            self.tickets.clear()
+            return RedirectResponse(f"/?token={self.token}", headers=_HEADERS)
+        if not self.admits(request, "token", self.token):
+            return PlainTextResponse("Open the whole address that `life studio` printed.", 403)
+        name = request.path_params["name"] or "index.html"
+        kind = {
+            "index.html": "html",
+            "studio.css": "css",
+            "studio.js": "javascript",
+            "host.js": "javascript",
+        }.get(name)
+        if not kind:
+            return PlainTextResponse("There is no such page.", 404)
+        text = module() if name == "studio.js" else (PAGE / name).read_text("utf-8")
+        return Response(
+            text.replace("{token}", self.token), media_type=f"text/{kind}", headers=_HEADERS
+        )
+
+    async def talk(self, page: WebSocket) -> None:
+        """Take JSON texts, and send bytes: the length of a JSON header, that header, and data."""
+        if not self.admits(page, "token", self.token):
+            await page.close(1008)
+            return
+        await page.accept()
+        loop = asyncio.get_running_loop()
+        outbox: asyncio.Queue[bytes] = asyncio.Queue()
+
+        def send(message: dict[str, Any], data: bytes) -> None:
+            header = json.dumps(message).encode()
+            with suppress(RuntimeError):  # the server has stopped
+                loop.call_soon_threadsafe(
+                    outbox.put_nowait, len(header).to_bytes(4) + header + data
+                )
+
+        async def deliver() -> None:
+            with suppress(WebSocketDisconnect, RuntimeError):
+                while True:
+                    await page.send_bytes(await outbox.get())
+
+        delivering = asyncio.create_task(deliver())
+        try:
+            while (event := await page.receive())["type"] == "websocket.receive":
+                try:
+                    message = json.loads(event.get("text") or "null")
+                except (ValueError, RecursionError):
+                    message = None
+                self.controller.receive(send, message)
+        finally:
+            delivering.cancel()
+            self.controller.forget(send)
+
+
+def serve(document: Document, port: int, browser: bool) -> None:
+    """Serve the studio on 127.0.0.1 until Ctrl-C, which is raised. Port 0 is any that is free."""
+    try:
+        listener = socket.create_server(("127.0.0.1", port))
+    except (OSError, OverflowError) as error:
+        reason = getattr(error, "strerror", None) or error
+        raise LifeError(
+            f"cannot use port {port}: {reason}; leave out --port for a free one"
+        ) from None
+    port = listener.getsockname()[1]
+    controller = Controller(document, UPLOAD_LIMIT)
+    site = _Site(controller, port)
+    config = uvicorn.Config(
+        site.app,
+        log_level="critical",
+        lifespan="off",
+        ws="websockets-sansio",
+        ws_max_size=2 * UPLOAD_LIMIT,
+        ws_per_message_deflate=False,
+        timeout_graceful_shutdown=1,
+    )
+    print(f"http://127.0.0.1:{port}/?token={site.token}", flush=True)
+    print("The studio is at that address. Ctrl-C ends it.", file=sys.stderr)
+    if browser:
+        address = f"http://127.0.0.1:{port}/?ticket={site.tickets[0]}"
+        threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+    try:
+        with listener:
+            uvicorn.Server(config).run([listener])
+    finally:
+        controller.close()

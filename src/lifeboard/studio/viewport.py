@@ -1,0 +1,107 @@
+"""Which cells are under which pixels. It is worked out here, where numbers have no end."""
+
+import math
+from dataclasses import dataclass
+from fractions import Fraction
+
+from ..bits import Bounds
+from ..limits import MAX_EXPONENT
+
+_CELL_SIZES = (1, 2, 3, 4, 5, 6, 8, 10, 12, 14, 16, 20, 24, 32, 48, 64)
+_FAR = 100_000  # pixels; a canvas loses its precision not far beyond
+
+
+@dataclass
+class Viewport:
+    """A canvas of some pixels, with the point (row, col) at its middle."""
+
+    width: int = 800
+    height: int = 600
+    row: Fraction = Fraction(0)
+    col: Fraction = Fraction(0)
+    zoom: int = 7  # an index of a cell size, or if negative, the halvings of one pixel
+
+    @property
+    def cell_size(self) -> int:
+        """The pixels in the side of a square that is drawn."""
+        return _CELL_SIZES[max(0, self.zoom)]
+
+    @property
+    def scale(self) -> int:
+        """The cells in the side of such a square."""
+        return 1 << max(0, -self.zoom)
+
+    def _corner(self) -> tuple[int, int]:
+        """Return the canvas's top-left pixel, counted in pixels from cell (0, 0)."""
+        size = Fraction(self.cell_size, self.scale)
+        return round(self.row * size) - self.height // 2, round(self.col * size) - self.width // 2
+
+    def cell_at(self, x: float, y: float) -> tuple[int, int]:
+        """Return the (row, col) under a point of the canvas."""
+        top, left = self._corner()
+        row, col = (
+            (start + math.floor(at)) // self.cell_size for start, at in ((top, y), (left, x))
+        )
+        return row * self.scale, col * self.scale
+
+    def visible(self) -> Bounds:
+        """Return the cells in sight, in whole squares."""
+        (top, left), (bottom, right) = (
+            self.cell_at(0, 0),
+            self.cell_at(self.width - 1, self.height - 1),
+        )
+        return Bounds(top, left, bottom - top + self.scale, right - left + self.scale)
+
+    def on_canvas(self, box: Bounds | None) -> list[int] | None:
+        """Return a box as [x, y, width, height] in pixels."""
+        if box is None:
+            return None
+        top, left = self._corner()
+        x, right, y, bottom = (
+            max(
+                -_FAR,
+                min(_FAR, (cell + up * (self.scale - 1)) // self.scale * self.cell_size - start),
+            )
+            for cell, up, start in (
+                (box.left, 0, left),
+                (box.right, 1, left),
+                (box.top, 0, top),
+                (box.bottom, 1, top),
+            )
+        )
+        return [x, y, right - x, bottom - y]
+
+    def pan(self, dx: float, dy: float) -> None:
+        """Move the cells by so many pixels."""
+        self.row -= Fraction(round(dy) * self.scale, self.cell_size)
+        self.col -= Fraction(round(dx) * self.scale, self.cell_size)
+
+    def zoom_at(self, x: float, y: float, steps: int) -> None:
+        """Zoom in, or out, and keep what is under a point there."""
+        dx, dy = round(x) - self.width // 2, round(y) - self.height // 2
+        self.pan(-dx, -dy)
+        self.zoom = max(-MAX_EXPONENT, min(len(_CELL_SIZES) - 1, self.zoom + steps))
+        self.pan(dx, dy)
+
+    def fit(self, box: Bounds, margin: Fraction = Fraction(1, 50)) -> None:
+        """Show all of a box, as large as leaves a `margin` on each side."""
+        self.row, self.col = box.top + Fraction(box.height, 2), box.left + Fraction(box.width, 2)
+        size = min(Fraction(self.height, box.height), Fraction(self.width, box.width)) * (
+            1 - 2 * margin
+        )
+        fitting = [i for i, pixels in enumerate(_CELL_SIZES[:-2]) if pixels <= size]
+        self.zoom = fitting[-1] if fitting else -(math.ceil(1 / size) - 1).bit_length()
+
+    def follow(self, box: Bounds) -> None:
+        """Move, and zoom out, no more than it takes to keep a box in sight: that does not shake."""
+        seen = self.visible()
+        if 10 * box.height > 9 * seen.height or 10 * box.width > 9 * seen.width:
+            self.fit(box, Fraction(1, 6))
+            return
+        spare_rows, spare_cols = (
+            Fraction(seen.height - box.height, 4),
+            Fraction(seen.width - box.width, 4),
+        )
+        row, col = box.top + Fraction(box.height, 2), box.left + Fraction(box.width, 2)
+        self.row = max(row - spare_rows, min(row + spare_rows, self.row))
+        self.col = max(col - spare_cols, min(col + spare_cols, self.col))

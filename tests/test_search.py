@@ -1,0 +1,161 @@
+"""Soup searches and Dask."""
+
+import json
+import signal
+import subprocess
+import sys
+import time
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from pathlib import Path
+
+import dask.array as da
+import numpy as np
+import oracle
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from support import LIFE, edges, seeds
+
+import lifeboard as lb
+from lifeboard.analysis import census
+
+# Catagolue's census of b3s23/C1, in per cent.
+SHARES = {"xs4_33": 30.888, "xp2_7": 28.685, "xs6_696": 16.369, "xq4_153": 8.782, "xs7_2596": 4.829}
+SHARES |= {
+    "xs5_253": 4.465,
+    "xs6_356": 3.076,
+    "xs4_252": 0.972,
+    "xs8_6996": 0.946,
+    "xs7_25ac": 0.313,
+}
+SOUPS = 3000
+
+
+@pytest.fixture(scope="module")
+def alone():
+    return lb.search(SOUPS, seed="test", workers=1)
+
+
+def test_the_census_is_catagolues(alone):
+    total = sum(alone.census.values())
+    assert total / SOUPS == pytest.approx(21.85, abs=1.8)  # four standard errors
+    for code, share in SHARES.items():
+        expected = share / 100 * total  # objects come in fours, which doubles the scatter
+        assert abs(alone.census[code] - expected) < 8 * expected**0.5, code
+
+
+def test_the_quick_census_equals_the_thorough_one():
+    reports = [lb.identify(lb.soup(f"each{n}")) for n in range(6)]
+    result = lb.search(6, seed="each")
+    assert result.census == sum((Counter(report.census) for report in reports), Counter())
+    assert max(result.longest.values()) == max(report.lifespan for report in reports)
+    for code, samples in result.samples.items():
+        assert samples == [f"each{n}" for n in range(6) if code in reports[n].census][:3]
+
+
+def test_apgsearchs_worked_soup(life):
+    soup = lb.soup("n_GcpqZ62YqD3310086454")
+    assert soup.population == 138
+    assert soup.to_rle().splitlines()[2].startswith("ob3o2bo4bob2o$bo3b2obo2bob2o$2b4o2b2o3b3o$")
+    assert "Population 57" in life("run soup:n_GcpqZ62YqD3310086454 -n 1000")[1]
+    tally = census.count(lb.Rule(), "n_GcpqZ62YqD", 3310086454, 3310086455)
+    assert any(code.startswith("xp46_") for code in tally.census)
+
+
+@pytest.mark.parametrize("number", [54002, 125193])
+def test_a_soup_that_grows_for_ever_is_listed(number):
+    tally = census.count(lb.Rule(), "stress", number, number + 1)
+    assert (tally.unsettled, tally.census) == ([number], {})
+
+
+def test_the_result_does_not_depend_on_the_workers(alone):
+    assert lb.search(SOUPS, seed="test", workers=2) == alone
+    with ThreadPoolExecutor(3) as executor:
+        assert lb.search(SOUPS, seed="test", executor=executor) == alone
+
+
+def test_a_killed_search_goes_on_and_counts_no_soup_twice(alone, life):
+    command = "search --soups 1e9 --seed test -o census.json --workers 1"
+    with subprocess.Popen([*LIFE, *command.split()]) as process:
+        while not Path("census.json").exists() and process.poll() is None:
+            time.sleep(0.02)
+        process.kill()
+    done = json.loads(Path("census.json").read_text())["soups"]
+    total = max(SOUPS, done + 500)  # which is more only on a very fast machine
+    unbroken = alone if total == SOUPS else lb.search(total, seed="test")
+    assert lb.search(total, path="census.json") == unbroken
+    kept = Path("census.json").read_text()
+    for other in ("--seed other", "--rule B36/S23"):
+        status, _, err = life(f"search --soups 1e6 {other} -o census.json")
+        assert (status, "holds a search with the seed 'test'" in err) == (2, True)
+    assert Path("census.json").read_text() == kept
+
+
+def test_ctrl_c_ends_all_workers_and_keeps_the_file():
+    command = [*LIFE, "search", "--soups", "1e9", "--workers", "2", "-o", "census.json"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+        while not Path("census.json").exists() and process.poll() is None:
+            time.sleep(0.02)
+        process.send_signal(signal.SIGINT)
+        err = process.communicate(timeout=20)[1]  # the pipe closes with the last worker
+    assert (process.returncode, err) == (
+        130,
+        "life: stopped; the same command goes on from census.json\n",
+    )
+
+
+def test_refusals_and_the_table(life):
+    Path("mine.json").write_text('{"my": "notes"}')
+    assert "not the file of a search" in life("search -o mine.json")[2]
+    assert "explosive" in life("search --rule Seeds")[2]
+    assert "B0" in life("search --rule B03/S23")[2]
+    assert "block (xs4_33)" in life("search --soups 3 --seed each")[1]
+
+
+def test_a_dask_cluster_that_loses_a_worker(alone):
+    from distributed import Client
+
+    dask, quiet = [sys.executable, "-m", "dask"], {"stderr": subprocess.DEVNULL}
+    with ExitStack() as stack:
+
+        def start(arguments):
+            process = stack.enter_context(subprocess.Popen([*dask, *arguments.split()], **quiet))
+            stack.callback(process.kill)
+            return process
+
+        shared = (
+            "--host 127.0.0.1 --no-dashboard --dashboard-address 127.0.0.1:0 --scheduler-file "
+            "s.json"
+        )
+        start(f"scheduler --port 0 {shared}")
+        workers = [start(f"worker --no-nanny --nthreads 1 {shared}") for _ in range(2)]
+        client = stack.enter_context(Client(scheduler_file="s.json", timeout=60))
+        client.wait_for_workers(2, timeout=60)
+        command = (
+            f"search --soups {SOUPS} --seed test --json --scheduler {client.scheduler.address}"
+        )
+        search = stack.enter_context(
+            subprocess.Popen([*LIFE, *command.split()], stdout=subprocess.PIPE)
+        )
+        while not all(client.processing().values()) and search.poll() is None:
+            time.sleep(0.02)
+        assert search.poll() is None
+        workers[0].kill()
+        result = json.loads(search.communicate(timeout=120)[0])
+    assert (result["census"], result["samples"]) == (alone.census, alone.samples)
+
+
+chunks = st.lists(st.integers(1, 40), min_size=1, max_size=3).map(tuple)
+
+
+@settings(max_examples=30)
+@given(chunks, chunks, st.integers(0, 12), edges, seeds)
+def test_a_chunked_board_equals_a_whole_one(rows, cols, n, edge, seed):
+    cells = oracle.soup((2, sum(rows), sum(cols)), seed)
+    array = da.from_array(cells > 0, ((1, 1), rows, cols))
+    result = lb.step(array, n, edge=edge, rule="B36/S23")
+    assert (type(result), result.dtype, result.chunks) == (da.Array, bool, array.chunks)
+    expected = [oracle.step(board, n, edge, "B36/S23") for board in cells]
+    assert np.array_equal(result.compute(scheduler="sync"), expected)
