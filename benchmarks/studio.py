@@ -14,14 +14,18 @@ import lifeboard as lb
 
 # Counts the frames that the page has drawn, by its requests for the next.
 COUNTER = """const send = WebSocket.prototype.send;
-WebSocket.prototype.send = function (text) { window.frames_ += text.includes('"frame"'); send.call(this, text); };
+WebSocket.prototype.send = function (text) {
+    window.frames_ += text.includes('"frame"');
+    send.call(this, text);
+};
 window.frames_ = 0;"""
 # Drags with the right button, a little in each animation frame.
 PANNING = """() => {
     const field = document.querySelector(".lb-field");
     field.setPointerCapture = () => {};
     const fire = (type, t) => field.dispatchEvent(new PointerEvent(type,
-        { button: 2, clientX: 500 + 200 * Math.sin(t / 500), clientY: 400 + 200 * Math.cos(t / 500) }));
+        { button: 2, clientX: 500 + 200 * Math.sin(t / 500),
+          clientY: 400 + 200 * Math.cos(t / 500) }));
     const move = (t) => { fire("pointermove", t); requestAnimationFrame(move); };
     fire("pointerdown", performance.now());
     requestAnimationFrame(move);

@@ -65,3 +65,24 @@ def cells_of(panel, shape):
     assert cells.shape == shape
     assert np.array_equal(panel, np.where(squares[..., None], GREEN, WHITE))
     return cells.astype(np.uint8)
+
+
+# Published lifespans, and the populations then.
+METHUSELAHS = [
+    ("r-pentomino", 1103, 116),
+    ("acorn", 5206, 633),
+    ("diehard", 130, 0),
+    ("century", 103, 15),
+    ("herschel", 128, 24),
+    ("b-heptomino", 148, 28),
+    ("pi-heptomino", 173, 55),
+    ("thunderbird", 243, 46),
+    ("rabbits", 17331, 1744),
+    ("bunnies", 17332, 1744),
+    ("blom", 23314, 2740),
+    ("justyna", 26458, 3548),
+    ("iwona", 28786, 3091),
+    ("lidka", 29055, 1625),
+    ("edna", 31192, 3600),
+    ("fred", 35426, 3259),
+]

@@ -232,3 +232,46 @@ def test_homework_runs_in_a_process_of_its_own(life):
     assert "still running after 2 s" in life("check endless.py --timeout 2")[2]
     assert "line 1" in life("check typo.py")[1]
     assert "no function nope" in life("check bad.py:nope")[2]
+
+
+SIDE = 7
+
+
+def test_functions_as_the_exercise_has_them():
+    def fixed_size(board):
+        return oracle.step([[board[row][col] for col in range(SIDE)] for row in range(SIDE)])
+
+    def with_its_ring(field):
+        return np.pad(oracle.step(np.array(field)[1:-1, 1:-1], 1, "alive"), 1, constant_values=1)
+
+    def by_masks(board):
+        new = np.zeros(board.shape)
+        new[board] = oracle.step(board)[board]
+        new[~board] = oracle.step(board)[~board]
+        return new
+
+    assert "of 7x7" in str(lb.check(fixed_size)) and lb.check(fixed_size)
+    assert lb.check(with_its_ring).bordered and lb.check(with_its_ring)
+    assert lb.check(by_masks)
+    assert "never changes" in str(lb.check(lambda board: None))
+
+
+def test_names_and_layouts_do_not_sway_the_verdict(life):
+    frames = oracle.history(lb.Board("glider", 20).to_array(), 4)
+    np.save("hw.matthias.npy", frames)
+    np.save("time-last.npy", np.moveaxis(frames, 0, -1))
+    np.save("hw.pyka.npy", np.roll(frames, 1, 1))
+    Path("typed").mkdir()
+    for n, frame in enumerate(frames):
+        Path(f"typed/gen{n}_20x20.txt").write_text(str(lb.Board(frame)))
+    assert life("check hw.matthias.npy time-last.npy typed --start glider")[0] == 0
+    assert life("check hw.pyka.npy --start glider")[0] == 1
+
+
+def test_the_wrong_edge_is_seen_through_a_ring_and_a_late_start():
+    frames = oracle.history(oracle.soup((9, 9)), 5, "periodic")
+    assert (
+        lb.check(np.pad(frames, ((0, 0), (1, 1), (1, 1)), "wrap"), edge=1).mistake == "wrong-edge"
+    )
+    frames = oracle.history(lb.Board("glider", 20).to_array(), 9, "alive")
+    assert lb.check(frames[1:], start="glider", edge="dead").mistake == "wrong-edge"

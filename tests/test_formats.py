@@ -50,6 +50,7 @@ def cells(text):
         ("x = 5, y = 1, rule = LifeHistory\nABCDE!", [[0, 0], [0, 2], [0, 4]]),
         ("x = 4, y = 1, rule = B36/S23Super\nGH2pA!", [[0, 0], [0, 2], [0, 3]]),
         ("x = 3, y = 1, rule = B3/S23:T7,5\n3o!", [[2, 2], [2, 3], [2, 4]]),
+        ("x = 3, y = 1, rule = B3/S23:T7, 5 3o!", [[2, 2], [2, 3], [2, 4]]),
         ("x = 0, y = 0, rule = B3/S23:P7,5\no!", [[0, 0]]),
         ("#Life 1.06\n10 -4\n11 -4\n12 -4", [[-4, 10], [-4, 11], [-4, 12]]),
         ("#Life 1.05\n#P -5 2\n*\n.\n\n.*\n#P 9 9\n*", [[2, -5], [4, -4], [9, 9]]),
@@ -182,6 +183,11 @@ def test_what_is_broken_or_no_pattern_is_an_error(text, message):
 def test_a_macrocell_file_that_was_cut_short_is_noticed():
     with pytest.warns(lb.LifeWarning, match="cut short"):
         lb.parse("[M2]\n*$\n**$\n")
+
+
+def test_words_that_pass_for_runs_are_noticed():
+    with pytest.warns(lb.LifeWarning, match="no final !"):
+        lb.parse("x = 3, y = 3\nbo$2bo$3o\n\nbob")
 
 
 place = st.integers(-99, 99) | st.integers(-(10**30), 10**30)

@@ -6,7 +6,7 @@ import oracle
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import edges, reference_data, seeds
+from support import METHUSELAHS, edges, reference_data, seeds
 
 import lifeboard as lb
 
@@ -56,24 +56,7 @@ def test_speeds():
 
 @pytest.mark.parametrize(
     ("name", "lifespan", "population"),
-    [
-        ("r-pentomino", 1103, 116),
-        ("acorn", 5206, 633),
-        ("diehard", 130, 0),
-        ("century", 103, 15),
-        ("herschel", 128, 24),
-        ("b-heptomino", 148, 28),
-        ("pi-heptomino", 173, 55),
-        ("thunderbird", 243, 46),
-        ("rabbits", 17331, 1744),
-        ("bunnies", 17332, 1744),
-        ("blom", 23314, 2740),
-        ("justyna", 26458, 3548),
-        ("iwona", 28786, 3091),
-        ("lidka", 29055, 1625),
-        ("edna", 31192, 3600),
-        ("fred", 35426, 3259),
-    ],
+    METHUSELAHS,
 )
 def test_lifespans(name, lifespan, population):
     report = lb.identify(name)
@@ -125,6 +108,8 @@ def test_guns_and_puffers(name, period, growth):
 def test_what_is_not_decided_is_unknown():
     assert lb.identify("acorn", max_generations=1000).kind == "unknown"
     assert lb.identify("max", max_population=2000).kind == "unknown"
+    assert lb.identify("o!", rule="Replicator", max_population=2000).kind == "unknown"
+    assert lb.identify("acorn", max_generations=10).examined == 10
     assert lb.identify(None).kind == "empty"
 
 

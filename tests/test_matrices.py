@@ -104,6 +104,7 @@ def test_a_matrix_is_a_board_with_its_margins(content):
 
 def test_a_small_table_is_not_taken_for_its_own_labels():
     assert lb.parse("0,1\n1,0").to_array().tolist() == [[0, 1], [1, 0]]
+    assert lb.parse("row,A,B\n0,0,1\n1,1,0").to_array().tolist() == [[0, 1], [1, 0]]
     assert lb.parse(",0,1\n0,0,1\n1,1,0").to_array().tolist() == [[0, 1], [1, 0]]
 
 

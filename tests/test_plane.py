@@ -14,7 +14,7 @@ import oracle
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import LIFE, gif_frames, seeds
+from support import LIFE, METHUSELAHS, gif_frames, seeds
 from test_engine import as_number, processor, tables  # noqa: F401
 from test_peers import lifewiki
 from test_rules import as_map
@@ -79,24 +79,7 @@ def test_both_methods_and_edits_against_the_oracle(table, seed, offset, memory, 
 @methods
 @pytest.mark.parametrize(
     ("name", "lifespan", "population"),
-    [
-        ("r-pentomino", 1103, 116),
-        ("acorn", 5206, 633),
-        ("diehard", 130, 0),
-        ("century", 103, 15),
-        ("herschel", 128, 24),
-        ("b-heptomino", 148, 28),
-        ("pi-heptomino", 173, 55),
-        ("thunderbird", 243, 46),
-        ("rabbits", 17331, 1744),
-        ("bunnies", 17332, 1744),
-        ("blom", 23314, 2740),
-        ("justyna", 26458, 3548),
-        ("iwona", 28786, 3091),
-        ("lidka", 29055, 1625),
-        ("edna", 31192, 3600),
-        ("fred", 35426, 3259),
-    ],
+    METHUSELAHS,
 )
 def test_methuselahs(method, name, lifespan, population):
     plane = forced(name, method).step(lifespan)
@@ -256,3 +239,10 @@ def test_a_cache_that_cannot_be_written_is_no_harm(monkeypatch):
     Path("file").touch()
     monkeypatch.setenv("LIFEBOARD_CACHE", "file/cache")
     assert native.load.__wrapped__().address("lifeboard_result_of")
+
+
+def test_a_long_run_under_a_cap_finishes_or_says_that_it_cannot():
+    gun = "gosper-glider-gun"
+    assert lb.Plane(gun, memory=300_000).step(10**9).population == 166666713
+    with pytest.raises(lb.LifeError, match="does not fit"):
+        lb.Plane(gun, memory=60_000).step(10**30)

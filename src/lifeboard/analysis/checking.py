@@ -2,7 +2,11 @@
 
 import os
 import re
+from contextlib import suppress
+from dataclasses import replace
 from typing import Any
+
+import numpy as np
 
 from .. import starts
 from ..arguments import board_shape, real
@@ -14,6 +18,7 @@ from . import frames, function, homework
 from .verdict import Verdict
 
 TIMEOUT = 20.0
+SCRIPT = re.compile(r"(.*\.py)(?::(\w+))?", re.I)
 
 
 def check(
@@ -41,16 +46,24 @@ def check(
     subject, rule = frames_or_path_or_function, Rule(rule)
     edges = list(Edge) if edge is None else [as_edge(edge)]
     path = os.fsdecode(subject) if isinstance(subject, str | os.PathLike) else None
-    script = path and re.fullmatch(r"(.*\.py)(?::(\w+))?", path, re.I)
+    script = path and SCRIPT.fullmatch(path)
     if script or callable(subject):
         if start is not None:
             raise LifeError("a step function has no start to check; leave the start out")
         shape = None if size is None else board_shape(size)
         if not script:
-            return function.judge(subject, edges, rule, shape, bool(bordered))
+            return function.judge(subject, edges, rule, shape, bordered)
         limit = real(timeout, "timeout", 86400)
-        return homework.judge(script[1], script[2], edges, rule, shape, bool(bordered), limit)
+        return homework.judge(script[1], script[2], edges, rule, shape, bordered, limit)
     run, base = (frames.as_frames(subject), 0) if path is None else frames.load(path)
     is_random = isinstance(start, str) and start.lower() == "random"
     due = None if start is None or is_random else starts.resolve(start)
-    return frames.judge(run, base, edges, rule, due, size, bordered)
+    verdict = frames.judge(run, base, edges, rule, due, size, bordered)
+    if verdict.conclusive and not verdict and verdict.mistake in (None, "wrong-start"):
+        for turned in (np.moveaxis(run, -1, 0), np.moveaxis(run, 0, -1)):
+            with suppress(LifeError):
+                if other := frames.judge(turned.copy(), base, edges, rule, due, size, bordered):
+                    return replace(
+                        other, explanation=f"{other}\nTime was on the other end of the axes."
+                    )
+    return verdict

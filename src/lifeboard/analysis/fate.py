@@ -125,14 +125,14 @@ def _on_board(board: Board, limit: int) -> Report:
 
 def _on_plane(start: Pattern, limit: int, most: int) -> Report:
     report = Report(kind="unknown", rule=start.rule, population=start.population)
-    plane, generation = Plane(start), 0
+    plane, generation, most = Plane(start), 0, max(most, min(2 * start.population, 100 * most))
     with progress("Identifying", limit) as show:
         while True:
             now = plane.step(generation - plane.generation).to_pattern()
-            counts = [plane.population]
-            for _ in range(max(96, generation // 8) if counts[0] <= 100 * most else 0):
-                counts.append(plane.step().population)
-                show(min(limit, plane.generation))
+            probe, counts = Plane(now), [now.population]
+            while len(counts) <= max(96, generation // 8) and counts[-1] <= most:
+                counts.append(probe.step().population)
+                show(min(limit, probe.generation))
             period, gain = _rhythm(counts)
             if period and gain > 0 and (growth := _growth(now, period, gain)):
                 return replace(report, kind="grows", period=growth[0], growth=growth[1])
@@ -140,7 +140,7 @@ def _on_plane(start: Pattern, limit: int, most: int) -> Report:
                 return settled
             if generation >= limit or counts[-1] > most:
                 return replace(report, examined=generation)
-            generation = max(plane.generation, min(limit, 2 * generation))
+            generation = min(limit, max(128, 2 * generation))
 
 
 def _rhythm(counts: list[int]) -> tuple[int, int]:

@@ -14,7 +14,7 @@ from ..bits import Cells
 from ..board import Board, step
 from ..edge import Edge
 from ..errors import LifeError
-from ..formats import matlab, reading
+from ..formats import lines, matlab, reading
 from ..formats.record import Record
 from ..limits import require_memory
 from ..pattern import Pattern
@@ -38,21 +38,27 @@ def load(text: str) -> tuple[NDArray[Any], int]:
     with reading.naming(path), open(path, "rb") as file:
         data = reading.contents(file)
         content = reading.decoded(data, variable, axes=3)
+        if isinstance(content, Record) and not content.shape:
+            raise LifeError(
+                "this is a pattern with no board round it; save frames as tables of 0 and 1"
+            )
         array = Pattern._of(content).to_array() if isinstance(content, Record) else content
-        from_matlab = (
-            matlab.is_binary(data) or ".mat" in path.lower() or b"# name: " in bytes(data[:500])
-        )
+        from_matlab = matlab.is_binary(data) or matlab.is_text(lines.decode(bytes(data[:4000])))
         frames = as_frames(np.moveaxis(array, -1, 0) if from_matlab and array.ndim == 3 else array)
         return frames, int(from_matlab)
 
 
 def _folder(folder: Path) -> tuple[NDArray[Any], int]:
-    numbered = sorted(
-        (int(digits[-1]), path)
+    tables = {
+        path: tuple(map(int, re.findall(r"\d+", path.stem)))
         for path in folder.iterdir()
-        if (digits := re.findall(r"\d+", path.stem)) and path.suffix.lower() in _TABLES
-        if path.is_file() and not path.name.startswith((".", "~"))
-    )
+        if path.suffix.lower() in _TABLES
+        and re.match(r"(?![.~]).*\d", path.stem)
+        and path.is_file()
+    }
+    columns = list(zip(*tables.values(), strict=False))  # the generation is the number that varies
+    numbers = max(reversed(columns), key=lambda column: len(set(column)), default=())
+    numbered = sorted(zip(numbers, tables, strict=True))
     name = printable(str(folder))
     if not numbered:
         raise LifeError(f"{name} holds no numbered tables, such as 0.csv, 1.csv and so on")
@@ -93,18 +99,19 @@ def judge(
         ring: frames[:, 1:-1, 1:-1] if ring else frames
         for ring in _rings(frames, start, size, bordered)
     }
+    if len(boards) > 1 and not boards[True].any() and not _has_ring(frames):
+        del boards[True]  # it would be right only by leaving out all the live cells
     readings = [
         Reading([Steps(each[:-1], each[1:])], edge, ring)
         for ring, each in boards.items()
         for edge in edges
     ]
     offsets = {
-        (r.bordered, r.edge): _offset(boards[r.bordered][0], start, size, r.edge, rule)
-        for r in readings
+        (r.bordered, r.edge): _offset(boards[r.bordered][0], start, size, rule) for r in readings
     }
     started = [r for r in readings if offsets[r.bordered, r.edge] is not None]
     if start and not started:
-        ring = min(boards, key=lambda ring: ring != _has_ring(frames, edges))
+        ring = min(boards, key=lambda ring: ring != (_has_ring(frames) and _ring_lives(frames)))
         return _wrong_start(boards[ring][0], start, size, base, ring)
 
     faults = {(r.bordered, r.edge): r.faults(rule)[0] for r in started}
@@ -118,9 +125,7 @@ def judge(
         wrong = faults[reading.bordered, reading.edge]
         return -int(wrong.any(axis=(1, 2)).argmax()), int(wrong.sum())
 
-    likely = [
-        r for r in started if not r.bordered or len(boards) == 1 or _has_ring(frames, [r.edge])
-    ]
+    likely = [r for r in started if not r.bordered or len(boards) == 1 or _has_ring(frames)]
     likely = sorted(likely or started, key=kindness)
     chosen, mistake, advice = verdict.name_mistake(likely, rule) or (likely[0], None, "")
     wrong, index = faults[chosen.bordered, chosen.edge], -kindness(chosen)[0]
@@ -175,9 +180,7 @@ def _due_start(first: Cells, start: starts.Start, size: Any) -> Cells:
     return Board(start, shape, edge="dead").to_array()
 
 
-def _offset(
-    first: Cells, start: starts.Start | None, size: Any, edge: Edge, rule: Rule
-) -> int | None:
+def _offset(first: Cells, start: starts.Start | None, size: Any, rule: Rule) -> int | None:
     """Return the generation that the first frame shows, or None if it is not the start's."""
     if not start:
         return 0
@@ -185,18 +188,20 @@ def _offset(
         due = _due_start(first, start, size)
     except LifeError:  # it does not even fit
         return None
-    return next(
-        (n for n in (0, 1) if np.array_equal(first, step(due, n, edge=edge, rule=rule))), None
-    )
+    if np.array_equal(first, due):
+        return 0
+    return 1 if any(np.array_equal(first, step(due, edge=e, rule=rule)) for e in Edge) else None
 
 
-def _has_ring(frames: Cells, edges: list[Edge]) -> bool:
-    """Return whether the outermost cells look like the ring of one of these edges, or unused."""
+def _ring_lives(frames: Cells) -> bool:
+    return bool(frames.sum() > frames[:, 1:-1, 1:-1].sum())
+
+
+def _has_ring(frames: Cells) -> bool:
+    """Return whether the outermost cells look like the ring of an edge."""
     later = frames[1:] if len(frames) > 1 else frames
     inside = later[:, 1:-1, 1:-1]
-    return bool(inside.size) and any(
-        np.array_equal(later, ringed(inside, edge)) for edge in {*edges, Edge.DEAD}
-    )
+    return bool(inside.size) and any(np.array_equal(later, ringed(inside, edge)) for edge in Edge)
 
 
 def _described(board: Cells, bordered: bool) -> str:

@@ -1,8 +1,10 @@
 """Checking somebody's step function, on boards that are chosen to show its faults."""
 
 import inspect
+import itertools
 import traceback
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -30,12 +32,12 @@ class _Failure(Exception):  # noqa: N818
 class _Subject:
     """A function, and the way in which it is called."""
 
-    def __init__(self, function: Callable[..., Any], as_lists: bool, ring: Edge | None) -> None:
-        self.function, self.as_lists, self.ring = function, as_lists, ring
+    def __init__(self, function: Callable[..., Any], form: type, ring: Edge | None) -> None:
+        self.function, self.form, self.ring = function, form, ring
 
     def __call__(self, board: Cells) -> Cells:
         given = (ringed(board, self.ring) if self.ring else board).astype(int)
-        argument = given.tolist() if self.as_lists else given
+        argument = given.tolist() if self.form is list else given.astype(self.form)
         try:
             result = self.function(argument)
         except (Exception, SystemExit) as error:
@@ -44,6 +46,8 @@ class _Subject:
             after = cell_array(argument if result is None else result).astype(np.uint8)
         except LifeError as error:
             raise _Failure(f"what it returns is no board: {error}") from None
+        if self.ring and after.shape == board.shape:  # it left the ring off
+            return after
         if after.shape not in (given.shape, given.shape[::-1]):
             raise _Failure(f"it returns a board of {dimensions(*after.shape)}")
         return after[1:-1, 1:-1] if self.ring else after
@@ -76,9 +80,13 @@ def judge(
     edges: list[Edge],
     rule: Rule,
     shape: tuple[int, int] | None,
-    bordered: bool,
+    bordered: bool | None,
 ) -> Verdict:
-    """Return the verdict on a function. It may want arrays or nested lists, so it gets both."""
+    """Return the verdict on a function.
+
+    Before one is faulted for no known reason, it is tried as the exercise has it: with the ring in
+    its board, and at a size that is fixed in its globals.
+    """
     try:
         inspect.signature(function).bind(None)
     except TypeError:
@@ -87,11 +95,43 @@ def judge(
         ) from None
     except ValueError:  # a builtin need not have a signature
         pass
+    first = _judged(function, edges, rule, shape, bool(bordered))
+    if first.mistake == "outer-ring" and bordered is None:
+        return replace(
+            first, explanation=f"{first}\nIf they are meant as the ring, check with --bordered."
+        )
+    if first or (first.mistake and first.cells):
+        return first
+    for size in [shape] if shape else [None, *_fixed_shapes(function)]:
+        for ring in (False, True) if bordered is None else (bordered,):
+            if (size, ring) != (shape, bool(bordered)) and (
+                other := _judged(function, edges, rule, size, ring)
+            ):
+                return other
+    return first
+
+
+def _fixed_shapes(function: Any) -> list[tuple[int, int]]:
+    """Return the shapes that the whole numbers among a function's globals could stand for."""
+    values = getattr(function, "__globals__", {})
+    names = getattr(getattr(function, "__code__", None), "co_names", ())
+    sides = [n for name in names if type(n := values.get(name)) is int and 5 <= n <= 200][:2]
+    return [(rows, cols) for rows in sides for cols in sides]
+
+
+def _judged(
+    function: Callable[..., Any],
+    edges: list[Edge],
+    rule: Rule,
+    shape: tuple[int, int] | None,
+    bordered: bool,
+) -> Verdict:
+    """Judge one reading. The function may want lists, or arrays of int or bool, so it gets each."""
     stacks = [np.stack(list(_boards(each))) for each in ([shape] if shape else _SHAPES)]
     trials = []
-    for as_lists in (True, False):
+    for form in (list, int, bool):
         for ring in edges if bordered else [None]:
-            subject = _Subject(function, as_lists, ring)
+            subject = _Subject(function, form, ring)
             runs, failure = _tried(subject, stacks)
             readings = [Reading(runs, edge, bordered) for edge in ([ring] if ring else edges)]
             faults = [sum(int(wrong.sum()) for wrong in r.faults(rule)) for r in readings]
@@ -100,7 +140,9 @@ def judge(
                 for n, r in zip(faults, readings, strict=True)
             ]
         if right := [trial[3].edge for trial in trials if not trial[0] and not trial[2]]:
-            text = f"Right on all {sum(map(len, stacks))} boards, {verdict.right_edges(right)}."
+            text = f"Right on all {sum(map(len, stacks))} boards"
+            text += f" of {dimensions(*shape)}" if shape else ""
+            text += f"{' inside an edge ring' * bordered}, {verdict.right_edges(right)}."
             return Verdict(
                 ok=True, edge=None if right[1:] else right[0], bordered=bordered, explanation=text
             )
@@ -113,7 +155,7 @@ def judge(
         board, what = failure
         text = f"Wrong: on a board of {dimensions(*board.shape)} (width x height), {what}"
         if reading.runs and board.shape[0] != board.shape[1]:
-            text += "\nIt ran on a square board, so rows and columns may be mixed up."
+            text += ". It runs on square boards; if only those are asked for, give a size."
         text += (
             "" if shape else "\nIf it is meant for one size only, check it with size= or --size."
         )

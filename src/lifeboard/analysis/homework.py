@@ -34,7 +34,7 @@ def judge(
     edges: list[Edge],
     rule: Rule,
     shape: tuple[int, int] | None,
-    bordered: bool,
+    bordered: bool | None,
     timeout: float,
 ) -> Verdict:
     """Return the verdict on the function `name` of a file, or on its one step function."""
@@ -107,7 +107,7 @@ def _function(
 
 
 def _answer(
-    path: Path, name: str | None, edges: list[str], rule: str, shape: Any, bordered: bool
+    path: Path, name: str | None, edges: list[str], rule: str, shape: Any, bordered: bool | None
 ) -> Verdict:
     try:
         tree = ast.parse(lines.decode(path.read_bytes()), path)

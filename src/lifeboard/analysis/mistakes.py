@@ -198,6 +198,8 @@ def _wrong_rule(edge: Edge, rule: Rule, runs: Sequence[Steps]) -> Iterator[_Theo
             f"It plays the rule B{birth}/S{survival}, not {rule}. Check the conditions for birth "
             "and survival."
         )
+        if all(np.array_equal(*run) for run in runs):
+            words = "The board never changes. Return the new board, and keep a copy of each frame."
         yield (lambda steps: played[cases(steps.before)]), words
 
 

@@ -75,7 +75,9 @@ def check(
     verdicts = []
     for name in names:
         try:
-            is_code = ".py" in name.lower()  # it has no start, but the frames beside it may
+            is_code = checking.SCRIPT.fullmatch(
+                name
+            )  # it has no start, but the frames beside it may
             verdict = checking.check(
                 name,
                 edge=wanted_edge,

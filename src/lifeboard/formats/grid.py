@@ -23,7 +23,7 @@ class Grid(NamedTuple):
     @staticmethod
     def parse(text: str) -> "Grid | None":
         """Return the grid that `text` names, or None if that is the plain plane."""
-        found = re.fullmatch(rf"([PTKCS]){_SIDE}(?:,{_SIDE})?", text.upper())
+        found = re.fullmatch(rf"([PTKCS]){_SIDE}(?:,{_SIDE})?", text.upper().replace(", ", ","))
         if not found:
             raise LifeError(f"{quoted(':' + text)} is not a grid; a torus looks like :T30,20")
         letter, cols, rows = found[1], int(found[2]), int(found[5] or found[2])

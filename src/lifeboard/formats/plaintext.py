@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -37,8 +38,8 @@ def recognise(text: str) -> bool:
     return bool(both and len(drawn) > 1 and len(rows) - len(drawn) <= _MOST_PROSE)
 
 
-def read(text: str) -> Record:
-    """Return the record of a picture, whose corner is at (0, 0)."""
+def read(text: str, as_board: bool = False) -> Record:
+    """Return the record of a picture, whose corner is at (0, 0). A board keeps its margins."""
     require_memory(30 * len(text), "reading this file", "save it as .rle or .mc")
     header, rows = _sorted_lines(text)
     if not rows:
@@ -62,7 +63,8 @@ def read(text: str) -> Record:
     starts = np.concatenate([[0], np.flatnonzero(characters == ord("\n")) + 1])
     live = np.flatnonzero((characters != ord(".")) & (characters != ord("\n")))
     row_of = np.searchsorted(starts, live, side="right") - 1
-    return header.record(Quadtree.from_cells(row_of, live - starts[row_of]))
+    record = header.record(Quadtree.from_cells(row_of, live - starts[row_of]))
+    return replace(record, shape=(len(lines), max(map(len, lines)))) if as_board else record
 
 
 def _sorted_lines(text: str) -> tuple[Header, list[tuple[int, str]]]:

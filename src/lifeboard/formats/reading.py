@@ -109,7 +109,7 @@ def _from_text(text: str, variable: str | None, axes: int) -> Record | NDArray[A
     if found := rle.recognise(text):
         return rle.read(text, *found)
     if plaintext.recognise(text):
-        return plaintext.read(text)
+        return plaintext.read(text, as_board=axes > 2)
     if (cells := table.read(text)) is not None:
         return cells
     lines.require_prose(text)

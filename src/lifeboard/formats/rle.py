@@ -73,6 +73,8 @@ def read(text: str, start: int, size: re.Match[str] | None) -> Record:
     if not bang and not body.strip() and not (size and "0" in size.groups()):
         raise LineError(first_line, "there are no cells after the header; is the file cut short?")
     tree = _read_runs(body, first_line, header, ended=bool(bang))
+    if not bang and size and tree.bounds and 0 < integer(size[1][:20]) < tree.bounds.right:
+        warn("there is no final !, and the cells go past the header's width; is all of it pattern?")
     if corner is None and header.grid:  # Golly centres what fits on its grid
         grid, corner = header.grid, header.grid.corner
         width, height = (integer(side[:20]) for side in size.groups()) if size else (0, 0)
@@ -111,7 +113,7 @@ def _read_keys(text: str, start: int, header: Header) -> int:
         line = rest.partition("\n")[0].rstrip(" \t,;") or rest[
             : rest.find(rest.strip()[:1])
         ] + "".join(rest.split()[:1])
-        word = re.match(r"\s*\S*", line)
+        word = re.match(r"\s*(?:\S*:\S*, +\d)?\S*", line)  # a grid may have a space after its comma
         assert word
         value = word[0].rstrip(",;")
         if key[1].lower() == "rule":

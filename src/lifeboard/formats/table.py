@@ -17,6 +17,7 @@ from .record import Record, Still
 
 _DEAD = {"", ".", "false", "falsch", "faux", "falso"}
 _ALIVE = {"x", "*", "true", "wahr", "vrai", "verdadero", "vero"}
+_INDEX_NAMES = {"", "row", "index", "id", "unnamed: 0"}
 _NUMBER = re.compile(r"[-+]?\d+(?:[.,]\d*)?(?:e[-+]?\d+)?", re.I)
 _MOST_HEADINGS = 8  # more make it a document that happens to have some numbers
 
@@ -140,7 +141,7 @@ def _without_labels(rows: list[_Row], heading: _Row | None) -> list[_Row]:
 
     labels = [row.fields[0] for row in rows]
     named = not any(_state(label) is not None or _NUMBER.fullmatch(label) for label in labels)
-    announced = heading and heading.fields[1:] and not heading.fields[0]
+    announced = heading and heading.fields[1:] and heading.fields[0].lower() in _INDEX_NAMES
     numbered = _counts_up(labels) and (_state(labels[-1]) is None or announced)
     if ((named and len(set(labels)) == len(labels) > 1) or numbered) and rows[0].fields[1:]:
         return [_Row(row.line, row.fields[1:]) for row in rows]

@@ -19,6 +19,7 @@ from .store import NoRoomError, Store
 
 LOWEST_ROOT = BLOCK_LEVEL + 2
 _FARTHEST_DRAWN = 60  # the zoom up to which float32 holds the count of a pixel
+_THRASHING = 16  # collections in one step, which show that it keeps forgetting what it needs
 BUDGET = 40_000  # kernel calls, or the like, between two yields
 
 T = TypeVar("T")
@@ -205,10 +206,12 @@ class HashLife:
         exponent = (generations - 1).bit_length()
         code = generations if generations <= REACH else exponent + STEP_OFFSET
         self.with_room(lambda: self._pad(exponent))
-        store = self.store
+        store, collections = self.store, self.store.collections
         while (result := store.result(self.root, code, BUDGET)) < 0:
             if min(store.nodes.free, store.blocks.free) < MARGIN:
                 self._make_room()
+            if generations > REACH and store.collections > collections + _THRASHING:
+                raise NoRoomError
             yield
         self.root, self.level = result, self.level - 1
 
@@ -219,11 +222,9 @@ class HashLife:
             for pool in (store.nodes, store.blocks):
                 store.reserve(pool, pool.count // 4 if pool.free < MARGIN else 0)
         except NoRoomError:
-            for results, share in ((True, 2), (False, 4)):
+            for results, slack in ((True, 1), (False, 1 / 4)):
                 (self.root,) = store.collect([self.root], results=results, work=True)
-                if all(
-                    pool.free > len(pool.items) // share for pool in (store.nodes, store.blocks)
-                ):
+                if store.share_out(slack):
                     return
             raise
 

@@ -21,6 +21,7 @@ from .tiles import ROOM_PER_BLOCK, TILE_BYTES, Tiles
 
 Method: TypeAlias = Literal["tiles", "hashlife"]
 
+_HOPELESS = 1 << 32  # steps, each of which fills the memory
 _FARTHEST = 62  # the level up to which tiles can count their places
 
 
@@ -66,7 +67,7 @@ class Sparse:
                 yield
         except (NoRoomError, MemoryError):
             raise LifeError(
-                f"at generation {self.generation} the pattern does not fit in "
+                f"at generation {self.generation} the run does not fit in "
                 f"{in_bytes(self.cap)}; allow more with memory= or --memory"
             ) from None
 
@@ -134,7 +135,7 @@ class Sparse:
                 try:
                     finished = next(step, True)
                 except NoRoomError:  # a shorter step has less work to keep
-                    if generations <= REACH:
+                    if generations <= REACH or n > _HOPELESS * generations:
                         raise
                     self._life.collect()
                     self._chooser.shorten(generations)

@@ -132,10 +132,25 @@ class Store:
             native.call("mark", self.address, node, _ALL_LEVELS if results else 0)
         for node in pinned:
             native.call("mark", self.address, node, 1)
+        self._demand = [pool.count * pool.item_bytes for pool in (self.nodes, self.blocks)]
         native.call("compact", self.address)
         self._frames[:] = self.nodes.marks[self._frames] if work else 0
         roots = [int(self.nodes.marks[root]) for root in roots]
         self.collections += 1
-        for pool in (self.nodes, self.blocks):  # outside a step, they share out the cap afresh
-            pool.resize(len(pool.items) if work else min(len(pool.items), pool.count + 4 * MARGIN))
+        if not work:  # within a step, `share_out` comes next
+            for pool in (self.nodes, self.blocks):
+                pool.resize(min(len(pool.items), pool.count + 4 * MARGIN))
         return roots
+
+    def share_out(self, slack: float) -> bool:
+        """Divide the room between the pools as they have been filling it, after a collection.
+
+        Return whether what is free is at least `slack` times what is in use.
+        """
+        pools = self.nodes, self.blocks
+        used = sum((pool.count + 2 * MARGIN) * pool.item_bytes for pool in pools)
+        free = max(0, int(0.8 * self.cap) - used)  # the rest is for copying
+        shares = [free * demand // sum(self._demand) for demand in self._demand]
+        for pool, share in zip(pools, shares, strict=True):
+            pool.resize(min(pool.count + 2 * MARGIN + share // pool.item_bytes, _MOST_ITEMS))
+        return free >= slack * used

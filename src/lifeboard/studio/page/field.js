@@ -6,6 +6,7 @@ const PALETTE = Uint32Array.from({ length: 256 }, (_, shade) =>
 );
 PALETTE.set([pack(150, 200, 255), pack(255, 150, 60), pack(130, 80, 220)], 1);
 const GRID_FROM = 8;
+let image; // kept from frame to frame
 
 function pack(red, green, blue) {
   return (255 << 24) | (blue << 16) | (green << 8) | red;
@@ -16,10 +17,10 @@ export function paintShades(canvas, shades, rows, columns) {
     canvas.width = columns;
     canvas.height = rows;
   }
-  const image = new ImageData(columns, rows);
+  if (image?.width !== columns || image.height !== rows) image = new ImageData(columns, rows);
   const pixels = new Uint32Array(image.data.buffer);
   for (let i = 0; i < pixels.length; i++) pixels[i] = PALETTE[shades[i]];
-  canvas.getContext("2d").putImageData(image, 0, 0);
+  canvas.getContext("2d", { alpha: false }).putImageData(image, 0, 0);
 }
 
 // Returns a context whose units are CSS pixels, on a canvas that is as sharp as the screen.

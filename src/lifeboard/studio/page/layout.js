@@ -219,13 +219,10 @@ export function showRules(ui, rules) {
 
 export function showState(ui, frame, before) {
   const changed = (key) => frame[key] !== before?.[key];
-  ui.generation.textContent = frame.generation;
-  ui.population.textContent = frame.population;
-  ui.hint.textContent = frame.hint;
-  ui.zoom.textContent = frame.zoom;
-  ui.pace.textContent = frame.pace;
-  ui.name.textContent = frame.name;
-  ui.comments.textContent = frame.comments.join("\n");
+  const texts = { ...frame, comments: frame.comments.join("\n") };
+  for (const key of ["generation", "population", "hint", "zoom", "pace", "name", "comments"]) {
+    if (ui[key].textContent !== texts[key]) ui[key].textContent = texts[key];
+  }
   ui.undo.disabled = !frame.canUndo;
   ui.redo.disabled = !frame.canRedo;
   ui.legend.hidden = !frame.marking;
