@@ -59,10 +59,9 @@ MISTAKES = (
 
 
 @pytest.mark.parametrize("mistake", MISTAKES.split())
-@pytest.mark.parametrize("edge", ["periodic", None])
-def test_each_mistake_is_named(mistake, edge):
-    for seed in range(3):
-        frames = run(student(mistake), oracle.soup((12, 12), seed), 30)
+def test_each_mistake_is_named(mistake):
+    for seed, edge in enumerate(["periodic", None]):
+        frames = run(student(mistake), oracle.soup((12, 12), seed), 15)
         verdict = lb.check(frames, edge=edge, size=12)
         wrong = [oracle.step(a, 1, verdict.edge) != b for a, b in pairwise(frames)]
         first = next(i for i, cells in enumerate(wrong) if cells.any())

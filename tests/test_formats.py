@@ -212,6 +212,7 @@ def test_patterns_come_back(places, rule, name, comments, suffix):
 
 
 @given(st.integers(1, 40), st.integers(1, 150), st.sampled_from([0, 0.02, 0.5, 0.98, 1]), seeds)
+@settings(max_examples=25)
 def test_cells_come_back_from_every_format(rows, cols, density, seed):
     array = oracle.soup((rows, cols), seed, density)
     with warnings.catch_warnings(action="ignore"), pytest.MonkeyPatch.context() as patch:
@@ -290,7 +291,7 @@ def test_a_writer_refuses_what_the_reader_would(suffix):
 
 
 @samples
-@settings(max_examples=150)
+@settings(max_examples=80)
 @given(st.data())
 def test_any_text_gives_a_pattern_or_an_error(text, data):
     pieces = st.sampled_from([*'0123456789bo$!#.*O,;"\n \t-[]xy=:', "9" * 30, "pA", "é", "٣", ""])

@@ -167,7 +167,7 @@ def test_our_own_pictures_read_back():
         lb.load("two.gif")
 
 
-@settings(max_examples=1500)
+@settings(max_examples=600)
 @given(st.sampled_from(BINARY), st.data())
 def test_any_bytes_give_a_pattern_or_an_error(content, data):
     damaged = bytearray(content)

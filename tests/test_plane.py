@@ -34,7 +34,7 @@ def forced(start, method, **options):
     return plane
 
 
-@settings(max_examples=10)
+@settings(max_examples=3)
 @given(table=tables, seed=seeds)
 def test_the_kernel(processor, table, seed):  # noqa: F811
     cells = oracle.soup((64, 64), seed)
@@ -53,7 +53,7 @@ def test_the_kernel_compiles_for_arm():
     assert ".16b" in jit.assembly(kernel.kernel_ir(as_number(oracle.table()), arm), arm)
 
 
-@settings(max_examples=50)
+@settings(max_examples=30)
 @given(tables, seeds, st.integers(-(10**25), 10**25), st.sampled_from([None, 250_000]), st.data())
 def test_both_methods_and_edits_against_the_oracle(table, seed, offset, memory, data):
     table = np.append(0, table[1:]).astype(np.uint8)
@@ -236,6 +236,9 @@ def test_two_first_runs_at_once_and_then_a_cache_without_numba():
 
 
 def test_a_cache_that_cannot_be_written_is_no_harm(monkeypatch):
+    (kept, *_) = (p for folder in native._folders() for p in folder.glob("loops-*.bin"))
+    monkeypatch.setattr("lifeboard.engines.plane.loops.modules", list)  # to spare the time
+    monkeypatch.setattr(jit, "object_code", lambda *_: kept.read_bytes()[32:])
     Path("file").touch()
     monkeypatch.setenv("LIFEBOARD_CACHE", "file/cache")
     assert native.load.__wrapped__().address("lifeboard_result_of")

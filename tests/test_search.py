@@ -73,7 +73,7 @@ def test_a_soup_that_grows_for_ever_is_listed(number):
 def test_the_result_does_not_depend_on_the_workers(alone):
     assert lb.search(SOUPS, seed="test", workers=2) == alone
     with ThreadPoolExecutor(3) as executor:
-        assert lb.search(SOUPS, seed="test", executor=executor) == alone
+        assert lb.search(600, seed=1, executor=executor) == lb.search(600, seed="1")
 
 
 def test_a_killed_search_goes_on_and_counts_no_soup_twice(alone, life):

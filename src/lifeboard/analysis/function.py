@@ -1,7 +1,6 @@
 """Checking somebody's step function, on boards that are chosen to show its faults."""
 
 import inspect
-import itertools
 import traceback
 from collections.abc import Callable, Iterator
 from dataclasses import replace

@@ -21,7 +21,7 @@ from .tiles import ROOM_PER_BLOCK, TILE_BYTES, Tiles
 
 Method: TypeAlias = Literal["tiles", "hashlife"]
 
-_HOPELESS = 1 << 32  # steps, each of which fills the memory
+_HOPELESS = 1 << 20  # steps, each of which fills the memory
 _FARTHEST = 62  # the level up to which tiles can count their places
 
 
