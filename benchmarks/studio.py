@@ -89,6 +89,7 @@ def rows(folder):
             )
             yield Row("Pause in a jump of that soup", "", pause_time(page, "1e9"), " s", 0.25, True)
         with opened(browser, galaxy) as page:
+            page.wait_for_timeout(1500)  # until it has loaded
             page.evaluate(PANNING)
             rates = {}
             for _ in range(10):

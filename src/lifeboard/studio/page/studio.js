@@ -15,6 +15,7 @@ function render({ model, el }) {
   const zoom = (steps) =>
     send("zoom", { x: ui.field.clientWidth / 2, y: ui.field.clientHeight / 2, steps });
   let noticeTimer;
+  let undrawn = 0;
 
   const actions = {
     play: () => send("play", { on: !view.frame?.playing }),
@@ -102,8 +103,12 @@ function render({ model, el }) {
       catalogue.fill(message.patterns, bytes);
     },
     frame(frame, bytes) {
+      // The next frame is made while this one waits to be drawn, but never more than that one.
+      const early = undrawn++ === 0;
+      if (early) send("frame");
       requestAnimationFrame(() => {
-        send("frame"); // the next is made while this one is drawn
+        if (--undrawn > 0) return; // a later one is here already
+        if (!early) send("frame");
         drawField(ui.field, frame, bytes);
         drawChart(ui.chart, frame.chart);
         showState(ui, frame, view.frame);
