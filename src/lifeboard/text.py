@@ -38,6 +38,11 @@ def counted(number: int, noun: str) -> str:
     return f"{brief(number)} {noun}{'' if number == 1 else 's'}"
 
 
+def fate(was_alive: int, will_live: int) -> str:
+    """Return the words for what a cell does in one generation."""
+    return (("stays dead", "is born"), ("dies", "survives"))[was_alive][will_live]
+
+
 def dimensions(rows: int, cols: int) -> str:
     """Return a size as Life programs write it, WIDTHxHEIGHT."""
     return "x".join(str(side) if side < 10**15 else brief(side) for side in (cols, rows))

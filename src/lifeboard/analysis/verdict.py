@@ -11,7 +11,7 @@ from ..bits import Cells
 from ..board import step
 from ..edge import Edge
 from ..rule import Rule
-from ..text import counted
+from ..text import counted, fate
 from .mistakes import MISTAKES, Steps, around, diagnose, ringed
 
 _PICTURE = 9  # cells a side
@@ -149,11 +149,10 @@ def wrong_step(
     row, col = cells[0]
     was, due = before[row, col], expected[row, col]
     count = sum(int(cells[row, col]) for cells in around(ringed(before, edge))) - int(was)
-    fate = (("stays dead", "is born"), ("dies", "survives"))[was][due]
     drawn = pictures(cells[0], base, before=before, yours=after, expected=expected)
     return cells, (
         f"in {listing}.\n\n{drawn}\n\n"
         f"Cell ({row + base}, {col + base}) was {'alive' if was else 'dead'} with "
-        f"{counted(count, 'live neighbour')}, so under {rule} it {fate}. "
+        f"{counted(count, 'live neighbour')}, so under {rule} it {fate(was, due)}. "
         f"You have it {'dead' if due else 'alive'}."
     )

@@ -8,7 +8,7 @@ from .. import bits
 from ..bits import Bounds, Cells
 from ..board import Board, step
 from ..plane import Plane
-from ..text import brief, counted, dimensions, printable
+from ..text import brief, counted, dimensions, fate, printable
 from .commands import SPEEDS, Commands, Reply
 
 # Values of a pixel that are no shade of green. page/field.js has their colours.
@@ -78,9 +78,9 @@ def _hint(studio: Commands) -> str:
         return ""
     nine: Cells = studio.document.with_ring(cell)
     rule, alive = studio.document.world.rule, int(nine[1, 1])
-    fate = (("stays dead", "is born"), ("dies", "survives"))[alive][step(nine, rule=rule)[1, 1]]
+    does = fate(alive, step(nine, rule=rule)[1, 1])
     return (
         f"Row {brief(cell.top)}, column {brief(cell.left)} is {'alive' if alive else 'dead'} with "
         f"{counted(int(nine.sum()) - alive, 'live neighbour')}, so under {str(rule)[:40]} it "
-        f"{fate}."
+        f"{does}."
     )

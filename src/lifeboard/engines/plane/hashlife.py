@@ -134,7 +134,7 @@ class HashLife:
 
     def collect(self) -> None:
         """Drop all but the cells."""
-        (self.root,) = self.store.collect([self.root], results=False, work=False)
+        self.root = self.store.collect(self.root, results=False, work=False)
 
     def edit(self, tree: Quadtree, alive: bool) -> None:
         """Bring the cells of `tree` to life, or kill them."""
@@ -223,7 +223,7 @@ class HashLife:
                 store.reserve(pool, pool.count // 4 if pool.free < MARGIN else 0)
         except NoRoomError:
             for results, slack in ((True, 1), (False, 1 / 4)):
-                (self.root,) = store.collect([self.root], results=results, work=True)
+                self.root = store.collect(self.root, results=results, work=True)
                 if store.share_out(slack):
                     return
             raise

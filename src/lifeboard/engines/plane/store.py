@@ -1,6 +1,5 @@
 """The memory of HashLife: its pools of nodes and blocks, their growth, and their garbage."""
 
-from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -121,26 +120,25 @@ class Store:
         native.call("count_cells", self.address, root, root_level)
         return (self.blocks if level == BLOCK_LEVEL else self.nodes).populations
 
-    def collect(self, roots: Iterable[int], *, results: bool, work: bool) -> list[int]:
-        """Drop all that the `roots` do not need, and return their new ids.
+    def collect(self, root: int, *, results: bool, work: bool) -> int:
+        """Drop all that the `root` does not need, and return its new id.
 
         It may keep the `results` of what stays, and the `work` of a step that had to stop.
         """
-        roots = list(roots)
         pinned = np.unique(self._frames).tolist() if work else []
-        for node in (*roots, *pinned):
+        for node in (root, *pinned):
             native.call("mark", self.address, node, _ALL_LEVELS if results else 0)
         for node in pinned:
             native.call("mark", self.address, node, 1)
         self._demand = [pool.count * pool.item_bytes for pool in (self.nodes, self.blocks)]
         native.call("compact", self.address)
         self._frames[:] = self.nodes.marks[self._frames] if work else 0
-        roots = [int(self.nodes.marks[root]) for root in roots]
+        root = int(self.nodes.marks[root])
         self.collections += 1
         if not work:  # within a step, `share_out` comes next
             for pool in (self.nodes, self.blocks):
                 pool.resize(min(len(pool.items), pool.count + 4 * MARGIN))
-        return roots
+        return root
 
     def share_out(self, slack: float) -> bool:
         """Divide the room between the pools as they have been filling it, after a collection.
