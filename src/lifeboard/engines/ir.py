@@ -4,7 +4,7 @@
 product is plain text: `print(function)` shows what LLVM will be given.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TypeAlias
@@ -153,13 +153,14 @@ class Function:
             self._known[text] = self.emit(type, text)
         return self._known[text]
 
-    def ternary_gate(self, table: int, a: Value, b: Value, c: Value) -> Value:
-        """Return a gate of a circuit as one AVX-512 instruction, on vectors of 8 words."""
+    def gate(self, ternary: bool) -> Callable[[int, Value, Value, Value], Value]:
+        """Return what writes a circuit's gates. A `ternary` one is for AVX-512's 8 words."""
+        return self._ternary_gate if ternary else in_two_input_logic
+
+    def _ternary_gate(self, table: int, a: Value, b: Value, c: Value) -> Value:
         name = f"{a.type} @llvm.x86.avx512.pternlog.q.512"
         self.declarations.add(f"declare {name}({a.type}, {a.type}, {a.type}, i32)")
         return self.compute(a.type, f"call {name}({a}, {b}, {c}, i32 {table})")
-
-    plain_gate = staticmethod(in_two_input_logic)
 
     @contextmanager
     def loop(

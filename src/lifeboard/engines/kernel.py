@@ -117,7 +117,7 @@ class _Kernel:
     def step(self, now: Value, then: Value, upwards: Value) -> None:
         """Write the next generation of the lines at `now` to `then`."""
         code, tile = self.code, self.tile()
-        gate = code.ternary_gate if self.processor.ternary else code.plain_gate
+        gate = code.gate(self.processor.ternary)
         ahead = upwards.choose(tile.lines.like(-BLOCK - 1), BLOCK + 1) * STRIDE
         with code.loop(tile.lines, BLOCK) as count:
             first = upwards.choose(tile.lines - BLOCK - count, count) * STRIDE

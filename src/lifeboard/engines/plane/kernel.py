@@ -23,8 +23,7 @@ def kernel_ir(rule: int, processor: Processor) -> str:
     """Return the kernel for a rule's table, as LLVM IR."""
     code = Function("middle", *[POINTER] * 5, INT)
     *corners, out, generations = code.parameters
-    circuit = circuit_for(rule, ternary=processor.ternary)
-    gate = code.ternary_gate if processor.ternary else code.plain_gate
+    circuit, gate = circuit_for(rule, ternary=processor.ternary), code.gate(processor.ternary)
 
     nw, ne, sw, se = (corner.load(_BLOCK) for corner in corners)
     rows = []

@@ -34,3 +34,14 @@ STORE = _record("nodes blocks kernel frames step budget")
 # Its 8 int32 links are, for each phase, the three other tiles that it reads and then wakes
 # (east, south, south-east; west, north, north-west), and whether it is awake.
 TILES = _record("cells links places index count room kernel phase lists awake last before_last age")
+
+# The field is a square of patches, in which a soup starts at the middle. It is cut into upright
+# strips, one patch wide, with a uint32 for each row. Patches are numbered down one strip after
+# another. The cells are the bits INSIDE; the other bits are 0, and leave room for a halo.
+PATCH, HALO = 24, 4
+INSIDE = (1 << PATCH) - 1 << HALO
+SIDE = 500  # in patches, which a glider crosses from the middle in 24,000 generations
+LAGS = 32  # the looks at a soup that are remembered, to see whether it repeats
+# A patch's stamp is the age at which it was last woken. `count` patches are `awake`, and `reached`
+# patches have been `touched` by this soup. `changes` and `seeing` are a sweep's scratch space.
+FIELD = _record("now before kernel age stamps awake count touched reached changes seeing hints")

@@ -1,9 +1,9 @@
 """The pointer-chasing loops, in the Python that Numba compiles. Only `native` imports them."""
 
-from . import drawing, hashlife, soups, tiles
+from . import ash, drawing, field, hashlife, tiles
 from .support import EXPORTS
 
-__all__ = ["drawing", "hashlife", "modules", "soups", "tiles"]
+__all__ = ["ash", "drawing", "field", "hashlife", "modules", "tiles"]
 
 
 def modules() -> list[str]:

@@ -30,6 +30,7 @@ from ..layout import (
 from .support import (
     Pointer,
     Record,
+    call_kernel,
     compiled,
     copy_block,
     differ,
@@ -38,7 +39,6 @@ from .support import (
     inlined,
     int32s,
     int64s,
-    middle,
     mixed,
     pool_at,
     popcount,
@@ -125,7 +125,9 @@ def keep_block(blocks: Record) -> int:
 def middle_block(store: Record, nw: int, ne: int, sw: int, se: int, generations: int) -> int:
     b = pool_at(store.blocks)
     out = block(b, b.count)
-    middle(store.kernel, block(b, nw), block(b, ne), block(b, sw), block(b, se), out, generations)
+    call_kernel(
+        store.kernel, block(b, nw), block(b, ne), block(b, sw), block(b, se), out, generations
+    )
     return keep_block(b)
 
 

@@ -55,12 +55,13 @@ int32s, int64s, words, floats, singles = (
     _cast_to(numba.types.CPointer(kind))
     for kind in (types.int32, types.int64, types.uint64, types.float64, types.float32)
 )
-pool_at, store_at, tiles_at = (
-    _cast_to(numba.from_dtype(dtype)) for dtype in (layout.POOL, layout.STORE, layout.TILES)
+pool_at, store_at, tiles_at, field_at = (
+    _cast_to(numba.from_dtype(dtype))
+    for dtype in (layout.POOL, layout.STORE, layout.TILES, layout.FIELD)
 )
 
 
-def _middle(context: Any, kernel: Any, nw: Any, ne: Any, sw: Any, se: Any, out: Any, n: Any) -> Any:
+def _call(context: Any, kernel: Any, a: Any, b: Any, c: Any, d: Any, e: Any, f: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         kind = ir.FunctionType(ir.VoidType(), [ir.IntType(64)] * 6)
         builder.call(builder.inttoptr(arguments[0], kind.as_pointer()), arguments[1:])
@@ -85,7 +86,15 @@ def _popcount(context: Any, word: Any) -> Any:
     return types.int64(types.uint64), emit
 
 
-middle, prefetch, popcount = intrinsic(_middle), intrinsic(_prefetch), intrinsic(_popcount)
+def _lowest_bit(context: Any, word: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.cttz(arguments[0], ir.IntType(1)(1))  # the word is never 0
+
+    return types.int64(types.uint64), emit
+
+
+call_kernel, prefetch = intrinsic(_call), intrinsic(_prefetch)
+popcount, lowest_bit = intrinsic(_popcount), intrinsic(_lowest_bit)
 
 wide = cast(Callable[[Any], int], np.int64)  # Numba compiles a function anew for each type of int
 

@@ -9,6 +9,7 @@ from ..layout import BLOCK_BYTES, REACH
 from .support import (
     Pointer,
     Record,
+    call_kernel,
     compiled,
     copy_block,
     differ,
@@ -16,7 +17,6 @@ from .support import (
     inlined,
     int32s,
     int64s,
-    middle,
     mixed,
     prefetch,
     slot_for,
@@ -102,7 +102,7 @@ def sweep(tiles: Record, generations: int) -> int:
         c, d = cells(tiles, near[1], phase), cells(tiles, near[2], phase)
         if phase:
             a, b, c, d = d, c, b, a
-        middle(tiles.kernel, a, b, c, d, fresh, generations)
+        call_kernel(tiles.kernel, a, b, c, d, fresh, generations)
         if differ(fresh, cells(tiles, tile, other)):
             copy_block(fresh, cells(tiles, tile, other))
             if near[0] == 0 or near[1] == 0 or near[2] == 0:
