@@ -23,7 +23,8 @@ settings.load_profile("seeded")
 @pytest.fixture(autouse=True, scope="session")
 def compiled():
     """Compile the plane's engine first, so that no test sees the notice."""
-    native.load()
+    native.load("plane")
+    native.load("soups")
 
 
 @pytest.fixture(autouse=True)

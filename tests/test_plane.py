@@ -236,12 +236,12 @@ def test_two_first_runs_at_once_and_then_a_cache_without_numba():
 
 
 def test_a_cache_that_cannot_be_written_is_no_harm(monkeypatch):
-    (kept, *_) = (p for folder in native._folders() for p in folder.glob("loops-*.bin"))
+    (kept, *_) = (p for folder in native._folders() for p in folder.glob("plane-*.bin"))
     monkeypatch.setattr("lifeboard.engines.plane.loops.modules", list)  # to spare the time
     monkeypatch.setattr(jit, "object_code", lambda *_: kept.read_bytes()[32:])
     Path("file").touch()
     monkeypatch.setenv("LIFEBOARD_CACHE", "file/cache")
-    assert native.load.__wrapped__().address("lifeboard_result_of")
+    assert native.load.__wrapped__("plane").address("lifeboard_result_of")
 
 
 def test_a_long_run_under_a_cap_finishes_or_says_that_it_cannot():

@@ -1,25 +1,24 @@
 """The census of a stretch of soups: the work that is handed to each worker.
 
-Nearly all ash is made of a few hundred shapes of cluster. Each is separated into objects once,
+Nearly all ash is made of a few thousand shapes of cluster. Each is separated into objects once,
 and after that only looked up. What that cannot decide goes to `identify`.
 """
 
 import threading
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
-from ..engines.plane.soups import SoupMachine
+from ..engines.plane.soups import Course, SoupMachine
 from ..rule import Rule
 from ..starts.soups import digest, soup
 from .fate import identify
+from .objects import Cell
+from .report import Report
 from .shapes import shape_of
 
 MAX_GENERATIONS = 60_000
 SAMPLES = 3
 CANDIDATES = 8  # for the longest-lived
-
-_ATTEMPTS = 16  # at other phases, if an oscillator is in pieces
-_MOST_SHAPES = 200_000
 
 _machines = threading.local()
 
@@ -46,54 +45,42 @@ class Tally:
 
 class _Counter:
     def __init__(self, rule: Rule) -> None:
-        self.rule, self.machine = rule, SoupMachine(rule._table)
-        self.shapes: dict[int, tuple[str, ...]] = {}  # the objects in each; none if not periodic
+        self.rule, self.machine = rule, SoupMachine(rule._table, self._learn)
+        self.codes: dict[int, tuple[str, ...]] = {}  # of the objects in each shape
 
-    def ash(self, seed: str, thorough: bool) -> tuple[list[str], int] | None:
-        """Return what a soup leaves and roughly when, or None if it does not settle."""
-        machine, known, attempts = self.machine, self.shapes, 0
-        machine.begin(digest(seed))
-        while attempts < _ATTEMPTS and (shapes := machine.settle(MAX_GENERATIONS)) is not None:
-            codes: list[str] = []
-            for shape in shapes:
-                objects = known[shape] if shape in known else self._learn(shape)
-                if not objects:
-                    attempts += 1
-                    break
-                codes += objects
-            else:
-                if not machine.may_collide(shapes):
-                    return codes, machine.generation
-        if thorough:
-            report = identify(
-                soup(seed), rule=self.rule, max_generations=MAX_GENERATIONS, max_population=10_000
-            )
-            if report.census is not None:
-                return list(Counter(report.census).elements()), report.lifespan or 0
-        return None
-
-    def _learn(self, number: int) -> tuple[str, ...]:
-        shape = shape_of(self.machine.cells(number), self.rule._table)
-        if shape:
-            self.machine.courses[number] = shape.course
-        return self.shapes.setdefault(number, shape.codes if shape else ())
+    def _learn(self, number: int, cells: list[Cell]) -> Course | None:
+        if not (shape := shape_of(cells, self.rule._table)):
+            return None
+        self.codes[number] = shape.codes
+        return shape.course
 
 
 def count(rule: Rule, seed: str, start: int, stop: int, thorough: bool = True) -> Tally:
     """Return the tally of the soups from `start` to `stop`. It depends on nothing else."""
     counter = getattr(_machines, "counter", None)
-    if not counter or counter.rule != rule or len(counter.shapes) > _MOST_SHAPES:
+    if not counter or counter.rule != rule or counter.machine.full:
         counter = _machines.counter = _Counter(rule)
-    tally, sampled = Tally(stop), set[str]()
+    tally = Tally(stop)
+    by_shape: dict[int, list[int]] = defaultdict(list)  # a soup's number for each one that it left
+    by_code: dict[str, list[int]] = defaultdict(list)
     for number in range(start, stop):
-        ash = counter.ash(f"{seed}{number}", thorough)
-        if ash is None:
+        if ash := counter.machine.settle(digest(f"{seed}{number}"), MAX_GENERATIONS):
+            for shape in ash[0]:
+                by_shape[shape].append(number)
+            tally.slowest.append((ash[1], number))
+        elif thorough and (report := _identified(f"{seed}{number}", rule)).census is not None:
+            for code, times in report.census.items():
+                by_code[code] += [number] * times
+            tally.slowest.append((report.lifespan or 0, number))
+        else:
             tally.unsettled.append(number)
-            continue
-        tally.census.update(ash[0])
-        tally.slowest.append((ash[1], number))
-        for code in set(ash[0]) - sampled:
-            tally.samples.setdefault(code, []).append(number)
-            if len(tally.samples[code]) == SAMPLES:
-                sampled.add(code)
-    return Tally() + tally
+    for shape, numbers in by_shape.items():
+        for code in counter.codes[shape]:
+            by_code[code] += numbers
+    for code, numbers in by_code.items():
+        tally.census[code], tally.samples[code] = len(numbers), sorted(set(numbers))
+    return Tally() + tally  # which keeps only the first samples, and the slowest
+
+
+def _identified(seed: str, rule: Rule) -> Report:
+    return identify(soup(seed), rule=rule, max_generations=MAX_GENERATIONS, max_population=10_000)

@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from ..engines.plane.soups import Course
 from .objects import Cell, Object, separate
 
 _STRIDE = 128
@@ -20,15 +21,10 @@ _NEIGHBOURHOOD = [(1 << i // 3 * _STRIDE + i % 3, 256 >> i) for i in range(9)]
 
 
 class Shape(NamedTuple):
-    """A periodic cluster.
-
-    Attributes:
-        codes: the apgcodes of its objects.
-        course: for each axis, the two ends of a box that holds it in all phases, and their speed.
-    """
+    """A periodic cluster: the apgcodes of its objects, and where it goes."""
 
     codes: tuple[str, ...]
-    course: list[tuple[float, float, float]]
+    course: Course
 
 
 def shape_of(cells: list[Cell], rule: int) -> Shape | None:

@@ -32,32 +32,23 @@ def kernel_ir(rule: int, processor: Processor) -> str:
     source, target, strip_bytes, patches, count, changes = code.parameters
     circuit, gate = circuit_for(rule, ternary=processor.ternary), code.gate(processor.ternary)
 
-    with code.loop(count, 2) as first:
-        pair = first, (first + 1 < count).choose(first + 1, first)
-        offsets = [(patches + i * 4).load("i32").cast(INT, "zext") * (4 * PATCH) for i in pair]
-        windows = []
-        for offset in offsets:
-            own = source + offset - 4 * HALO
-            west, old, east = (at.load(_ROWS) for at in (own - strip_bytes, own, own + strip_bytes))
-            windows.append(west >> PATCH | old | east << PATCH)
-        upper, lower = windows
-        rows = [upper.shuffled(list(range(y, 64, 4)), lower).cast(_WORDS) for y in range(4)]
+    with code.loop(count) as i:
+        offset = (patches + i * 4).load("i32").cast(INT, "zext") * (4 * PATCH)
+        own = source + offset - 4 * HALO
+        west, old, east = (at.load(_ROWS) for at in (own - strip_bytes, own, own + strip_bytes))
+        rows = west >> PATCH | old | east << PATCH
+        even, odd = (rows.shuffled(list(range(first, 32, 2))).cast(_WORDS) for first in (0, 1))
         for _ in range(HALO):
             # What wraps round here, or is shifted in from another row, does not get past the halo.
-            around = _rotated(rows[3], -1), *rows, _rotated(rows[0], 1)
-            cells = [(row << 1, row, row >> 1) for row in around]
-            rows = circuit.apply(cells[:4], gate) + circuit.apply(cells[2:], gate)
-        a, b, c, d = (row.cast(_HALF) for row in rows)
-        for top, i, offset in zip((0, 32), pair, offsets, strict=True):
-            h = [top // 4 + y // 2 + y % 2 * 16 for y in range(16)]
-            even, odd = a.shuffled(h, c), b.shuffled(h, d)
-            order = [y // 2 + y % 2 * 16 for y in range(HALO, HALO + PATCH)]
-            new = even.shuffled(order, odd) & INSIDE
-            (target + offset).store(new)
-            changed = new ^ (source + offset).load(new.type)
-            for place, columns in enumerate((_WEST, INSIDE, _EAST)):
-                bits = (changed & columns).is_set().cast(f"i{PATCH}").cast("i32", "zext")
-                (changes + i * 12 + 4 * place).store(bits)
+            around = _rotated(odd, -1), even, odd, _rotated(even, 1)
+            even, odd = circuit.apply([(row << 1, row, row >> 1) for row in around], gate)
+        order = [y // 2 + y % 2 * 16 for y in range(HALO, HALO + PATCH)]
+        new = even.cast(_HALF).shuffled(order, odd.cast(_HALF)) & INSIDE
+        (target + offset).store(new)
+        changed = new ^ (source + offset).load(new.type)
+        for place, columns in enumerate((_WEST, INSIDE, _EAST)):
+            bits = (changed & columns).is_set().cast(f"i{PATCH}").cast("i32", "zext")
+            (changes + i * 12 + 4 * place).store(bits)
     return str(code)
 
 

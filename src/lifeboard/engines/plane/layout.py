@@ -42,6 +42,16 @@ PATCH, HALO = 24, 4
 INSIDE = (1 << PATCH) - 1 << HALO
 SIDE = 500  # in patches, which a glider crosses from the middle in 24,000 generations
 LAGS = 32  # the looks at a soup that are remembered, to see whether it repeats
-# A patch's stamp is the age at which it was last woken. `count` patches are `awake`, and `reached`
-# patches have been `touched` by this soup. `changes` and `seeing` are a sweep's scratch space.
-FIELD = _record("now before kernel age stamps awake count touched reached changes seeing hints")
+MOST_SHIPS = 64
+# `count` patches are `awake`, and `reached` patches have been `touched` by this soup. A patch's
+# stamp is 1 more than the age at which it was last woken; one without a stamp is empty. So many
+# `ships` are `away`. `changes` and `seeing` are a sweep's scratch space.
+# The ash is cut into clusters, whose shapes are blocks in the pool `shapes`. `found` has three rows
+# of MOST_CELLS int32: their shapes, tops and lefts. `ys` and `xs` are scratch space for their cells.
+FIELD = _record(
+    "now before kernel age awake count touched reached stamps ships away changes seeing hints "
+    "attempts shapes kinds courses found ys xs"
+)
+MOST_CELLS = 10_000
+UNKNOWN, PERIODIC, RESTLESS = range(3)  # the kinds of shape
+UNSETTLED = -1 << 32

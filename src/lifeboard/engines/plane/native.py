@@ -26,28 +26,28 @@ _SOURCES = Path(__file__).with_name("loops")
 on_compile: Callable[[], None] = lambda: None  # noqa: E731
 
 
-def call(name: str, *arguments: int) -> int:
+def call(name: str, *arguments: int, part: str = "plane") -> int:
     """Call a loop that takes integers and addresses, and returns an integer. It frees the GIL."""
     result = ctypes.c_int64()
-    _function(name, len(arguments))(ctypes.byref(result), None, *arguments)
+    _function(part, name, len(arguments))(ctypes.byref(result), None, *arguments)
     return result.value
 
 
 @cache
-def _function(name: str, arguments: int) -> Callable[..., int]:
+def _function(part: str, name: str, arguments: int) -> Callable[..., int]:
     # Numba's functions first take where to put the result, and where to put an exception.
     kinds = [ctypes.c_void_p] * 2 + [ctypes.c_int64] * arguments
-    return ctypes.CFUNCTYPE(ctypes.c_int32, *kinds)(load().address(f"lifeboard_{name}"))
+    return ctypes.CFUNCTYPE(ctypes.c_int32, *kinds)(load(part).address(f"lifeboard_{name}"))
 
 
 @cache
-def load() -> jit.MachineCode:
-    """Return the loops, from the cache if they are there and whole."""
-    sources = [*sorted(_SOURCES.glob("*.py")), Path(__file__), _SOURCES.with_name("layout.py")]
+def load(part: str) -> jit.MachineCode:
+    """Return one part of the loops, from the cache if they are there and whole."""
+    sources = [*sorted(_SOURCES.rglob("*.py")), Path(__file__), _SOURCES.with_name("layout.py")]
     key = hashlib.sha256(repr((jit.host(), llvmlite.__version__, sys.platform)).encode())
     for source in sources:
         key.update(source.read_bytes())
-    paths = [folder / f"loops-{key.hexdigest()[:24]}.bin" for folder in _folders()]
+    paths = [folder / f"{part}-{key.hexdigest()[:24]}.bin" for folder in _folders()]
     for path in paths:
         with suppress(OSError):
             data = path.read_bytes()
@@ -56,7 +56,7 @@ def load() -> jit.MachineCode:
     on_compile()
     from .loops import modules
 
-    code = jit.object_code(modules(), jit.host())
+    code = jit.object_code(modules(part), jit.host())
     for path in paths:  # if no folder can be written, the next run compiles again
         with suppress(OSError, LifeError):
             path.parent.mkdir(parents=True, exist_ok=True)

@@ -1,71 +1,70 @@
 """A machine for running one soup after another, on a field of its own."""
 
+from collections.abc import Callable
+from typing import TypeAlias
+
 import numpy as np
 
 from .. import jit
-from . import field, native
-from .layout import FIELD, LAGS, PATCH, SIDE
+from . import field, layout, native
+from .layout import MOST_CELLS, PATCH, SIDE
 from .store import Pool
 
-_MOST_CELLS = 10_000
+# For each axis, the two ends of a box that holds a shape in all its phases, and their speed.
+Course: TypeAlias = list[tuple[float, float, float]]
+Teacher: TypeAlias = Callable[[int, list[tuple[int, int]]], Course | None]
+
 _MOST_SHAPES = 200_000
 _REVERSED = bytes(int(f"{byte:08b}"[::-1], 2) for byte in range(256))
+# The field's arrays, in int32. Memory costs nothing until it is written to, and little of it is.
+_SIZES = (
+    dict.fromkeys(["now", "before"], PATCH * SIDE**2)
+    | dict.fromkeys(["stamps", "awake", "touched", "changes", "seeing"], 9 * SIDE**2)
+    | dict.fromkeys(["found", "ys", "xs"], 3 * MOST_CELLS)
+    | {"hints": 4 * layout.LAGS, "ships": 10 * layout.MOST_SHIPS}
+    | {"kinds": _MOST_SHAPES, "courses": 12 * _MOST_SHAPES}
+)
 
 
 class SoupMachine:
-    """Runs soups under one rule, for one thread. It gives each shape of cluster a number.
+    """Runs soups under one rule, for one thread.
 
-    Attributes:
-        courses: for each shape and axis, the two ends of a box that holds it, and their speed. The
-            caller fills them in, for `may_collide`.
+    It gives each shape of cluster a number. When it meets a new one, it shows the `teacher` that
+    number and the cells, and is told their course, or None if they are not periodic.
     """
 
-    def __init__(self, rule: int) -> None:
-        self._code, self._record = field.compiled(rule, jit.host()), np.zeros(1, FIELD)
-        self._record["kernel"], self._age = self._code.address("advance"), self._record["age"]
-        sizes = dict.fromkeys(["now", "before"], PATCH * SIDE**2) | {"hints": 4 * LAGS}
-        sizes |= dict.fromkeys(["stamps", "awake", "changes", "seeing", "touched"], 9 * SIDE**2)
-        # Memory costs nothing until it is written to, and soups stay near the middle.
-        self._arrays = {name: np.zeros(size, np.int32) for name, size in sizes.items()}
-        for name, array in self._arrays.items():
-            self._record[name] = array.ctypes.data
+    def __init__(self, rule: int, teacher: Teacher) -> None:
+        self._code, self._teacher = field.compiled(rule, jit.host()), teacher
         self._shapes = Pool(32, np.uint32, True)
         self._shapes.resize(_MOST_SHAPES)
-        self.courses = np.zeros((_MOST_SHAPES, 2, 3))
-        self._soup, self._found = np.zeros(32, np.uint8), np.zeros((7, _MOST_CELLS), np.int32)
-        arrays = self._record, self._soup, self.courses, self._found, self._found[3:]
-        self._field, self._digest, self._courses, self._out, self._lists = (
-            array.ctypes.data for array in arrays
-        )
+        self._arrays = {name: np.zeros(size, np.int32) for name, size in _SIZES.items()}
+        self._record = record = np.zeros(1, layout.FIELD)
+        record["kernel"], record["shapes"] = self._code.address("advance"), self._shapes.address
+        for name, array in self._arrays.items():
+            record[name] = array.ctypes.data
+        self._soup = np.zeros(32, np.uint8)
+        self._field, self._digest = record.ctypes.data, self._soup.ctypes.data
+        self._found, self._age = self._arrays["found"].data, record["age"]
 
     @property
-    def generation(self) -> int:
-        """How far the present soup has come."""
-        return int(self._age[0])
+    def full(self) -> bool:
+        """Whether it is short of room for new shapes, so that the next soup needs a new machine."""
+        return self._shapes.free < _MOST_SHAPES // 2
 
-    def begin(self, digest: bytes) -> None:
-        """Start on 16 rows of two bytes, whose high bits are the westmost."""
-        self._soup.data[:] = digest.translate(_REVERSED)
-        native.call("begin_soup", self._field, self._digest)
+    def settle(self, digest: bytes, limit: int) -> tuple[list[int], int] | None:
+        """Return the shapes that a soup leaves, and by when; or None if not by the `limit`.
 
-    def settle(self, limit: int) -> list[int] | None:
-        """Run until the soup looks settled, and return the shapes of its clusters.
-
-        None means that it reached the `limit`, or grew too large.
+        The `digest` is 16 rows of two bytes, whose high bits are the westmost.
         """
-        if not native.call("settle", self._field, limit):
-            return None
-        count = native.call(
-            "clusters", self._field, self._shapes.address, self._lists, _MOST_CELLS, self._out
-        )
-        return None if count < 0 else list(self._found[0, :count].tolist())
+        self._soup.data[:] = digest.translate(_REVERSED)
+        result = native.call("settle", self._field, self._digest, limit, part="soups")
+        while layout.UNSETTLED < result < 0:
+            self._learn(-result)
+            result = native.call("settle", self._field, 0, limit, part="soups")
+        return None if result < 0 else (self._found[:result].tolist(), self._age.item())
 
-    def may_collide(self, shapes: list[int]) -> bool:
-        """Return whether any of the clusters that `settle` gave may yet meet."""
-        return bool(native.call("may_collide", self._courses, self._out, _MOST_CELLS, len(shapes)))
-
-    def cells(self, shape: int) -> list[tuple[int, int]]:
-        """Return the cells of a shape."""
-        rows = self._shapes.items[shape].view(np.uint8)
-        live = np.flatnonzero(np.unpackbits(rows, bitorder="little"))
-        return [divmod(place, 32) for place in live.tolist()]
+    def _learn(self, shape: int) -> None:
+        bits = np.unpackbits(self._shapes.items[shape].view(np.uint8), bitorder="little")
+        course = self._teacher(shape, [divmod(place, 32) for place in bits.nonzero()[0].tolist()])
+        self._arrays["courses"].view(np.float64).reshape(-1, 2, 3)[shape] = course or 0
+        self._arrays["kinds"][shape] = layout.PERIODIC if course else layout.RESTLESS

@@ -45,7 +45,7 @@ class Sparse:
     """Cells on the plane, in at most `cap` bytes. Tests and benchmarks may force a `method`."""
 
     def __init__(self, tree: Quadtree, rule: int, generation: int, cap: int) -> None:
-        native.load()
+        native.load("plane")
         self._base, self.cap = generation, cap  # the generation, less the age of any tiles
         self.method: Method | None = None
         self._code = kernel.compiled(rule, jit.host())

@@ -1,15 +1,17 @@
 """The pointer-chasing loops, in the Python that Numba compiles. Only `native` imports them."""
 
-from . import ash, drawing, field, hashlife, tiles
+from importlib import import_module
+
 from .support import EXPORTS
 
-__all__ = ["ash", "drawing", "field", "hashlife", "modules", "tiles"]
+_PARTS = {"plane": ("drawing", "hashlife", "tiles"), "soups": ("soups.settling",)}
 
 
-def modules() -> list[str]:
-    """Compile the exported functions, and return the LLVM IR of each."""
+def modules(part: str) -> list[str]:
+    """Compile the functions that a part exports, and return the LLVM IR of each."""
+    names = [import_module(f"{__name__}.{name}").__name__ for name in _PARTS[part]]
     texts = []
-    for function, arguments in EXPORTS:
+    for function, arguments in (each for each in EXPORTS if each[0].__module__ in names):
         function.compile(arguments)
         symbol = function.overloads[arguments].fndesc.llvm_func_name
         ir = function.inspect_llvm(arguments)

@@ -90,7 +90,7 @@ def _lowest_bit(context: Any, word: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         return builder.cttz(arguments[0], ir.IntType(1)(1))  # the word is never 0
 
-    return types.int64(types.uint64), emit
+    return types.int64(word), emit
 
 
 call_kernel, prefetch = intrinsic(_call), intrinsic(_prefetch)
