@@ -30,7 +30,7 @@ SHARES |= {
     "xs8_6996": 0.946,
     "xs7_25ac": 0.313,
 }
-SOUPS = 3000
+SOUPS = 12_000
 
 
 @pytest.fixture(scope="module")
@@ -40,7 +40,7 @@ def alone():
 
 def test_the_census_is_catagolues(alone):
     total = sum(alone.census.values())
-    assert total / SOUPS == pytest.approx(21.85, abs=1.8)  # four standard errors
+    assert total / SOUPS == pytest.approx(21.85, abs=0.9)  # four standard errors
     for code, share in SHARES.items():
         expected = share / 100 * total  # objects come in fours, which doubles the scatter
         assert abs(alone.census[code] - expected) < 8 * expected**0.5, code
@@ -73,7 +73,7 @@ def test_a_soup_that_grows_for_ever_is_listed(number):
 def test_the_result_does_not_depend_on_the_workers(alone):
     assert lb.search(SOUPS, seed="test", workers=2) == alone
     with ThreadPoolExecutor(3) as executor:
-        assert lb.search(600, seed=1, executor=executor) == lb.search(600, seed="1")
+        assert lb.search(2500, seed=1, executor=executor) == lb.search(2500, seed="1")
 
 
 def test_a_killed_search_goes_on_and_counts_no_soup_twice(alone, life):
@@ -83,7 +83,7 @@ def test_a_killed_search_goes_on_and_counts_no_soup_twice(alone, life):
             time.sleep(0.02)
         process.kill()
     done = json.loads(Path("census.json").read_text())["soups"]
-    total = max(SOUPS, done + 500)  # which is more only on a very fast machine
+    total = max(SOUPS, done + 1000)  # which is more only on a very fast machine
     unbroken = alone if total == SOUPS else lb.search(total, seed="test")
     assert lb.search(total, path="census.json") == unbroken
     kept = Path("census.json").read_text()

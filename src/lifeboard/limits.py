@@ -14,6 +14,10 @@ MAX_NUMBER = 1 << MAX_EXPONENT  # of a coordinate or a generation
 MAX_TEXT = 1 << 30  # bytes of a text file, unpacked
 MAX_SPELLED = 1 << 30  # live cells in the runs of an RLE
 
+# What `identify` and `check` allow, unless they are told otherwise.
+MAX_GENERATIONS = MAX_POPULATION = 100_000
+TIMEOUT = 20.0
+
 _ROOT = Path("/")
 _ALWAYS_FITS = 32 << 20  # asking the system costs more than such a request does
 

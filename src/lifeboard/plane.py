@@ -161,5 +161,6 @@ def _place(value: Any, name: str) -> tuple[int, int]:
     return whole(row, "a row"), whole(col, "a column")
 
 
-def _announce_compiling() -> None:
-    print("lifeboard: compiling the engine of the infinite plane, once only...", file=sys.stderr)
+def _announce_compiling(part: str) -> None:
+    what = {"plane": "the infinite plane", "soups": "the soup search"}[part]
+    print(f"lifeboard: compiling the engine of {what}, once only...", file=sys.stderr)

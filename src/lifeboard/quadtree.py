@@ -72,10 +72,7 @@ class Quadtree(Tree):
         leaves, ids = _distinct(squares, with_zero=True)
         levels = []
         while rows.any() or cols.any():
-            quadrant = (2 * (rows & 1) + (cols & 1)).astype(np.int64)
-            rows, cols, parent = distinct_places(rows >> 1, cols >> 1)
-            nodes = np.zeros((len(rows), 4), np.int64)
-            nodes[parent, quadrant] = ids
+            rows, cols, nodes = parents(rows, cols, ids)
             nodes, ids = _distinct_quads(nodes)
             levels.append(nodes)
         return Quadtree(leaves, tuple(levels))
@@ -302,6 +299,15 @@ def distinct_places(rows: Integers, cols: Integers) -> tuple[Integers, Integers,
     largest = int(rows.max()) + 1 << shift
     keys, ids = _distinct(integers(rows, largest) << shift | integers(cols, largest))
     return keys >> shift, keys & (1 << shift) - 1, ids
+
+
+def parents(rows: Integers, cols: Integers, ids: Ids) -> tuple[Integers, Integers, Ids]:
+    """Return the places and the quarters of the nodes above some placed squares."""
+    quadrant = (2 * (rows & 1) + (cols & 1)).astype(np.int64)
+    rows, cols, parent = distinct_places(rows >> 1, cols >> 1)
+    nodes = np.zeros((len(rows), 4), np.int64)
+    nodes[parent, quadrant] = ids
+    return rows, cols, nodes
 
 
 def _distinct_quads(nodes: Ids) -> tuple[Ids, Ids]:

@@ -1,6 +1,7 @@
 """Numbers and users' words, made fit to show."""
 
 import re
+from typing import Any
 
 # Control characters, which a terminal would obey; the overrides that reverse text; lone surrogates.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -46,3 +47,8 @@ def fate(was_alive: int, will_live: int) -> str:
 def dimensions(rows: int, cols: int) -> str:
     """Return a size as Life programs write it, WIDTHxHEIGHT."""
     return "x".join(str(side) if side < 10**15 else brief(side) for side in (cols, rows))
+
+
+def as_str(value: object, printer: Any, cycle: bool) -> None:
+    """Be a class's `_repr_pretty_`, so that a notebook shows its `str`."""
+    printer.text(str(value))

@@ -12,12 +12,12 @@ from .. import starts
 from ..arguments import board_shape, real
 from ..edge import Edge, EdgeLike, as_edge
 from ..errors import LifeError
+from ..limits import TIMEOUT
 from ..rule import Rule, RuleLike
 from ..starts import StartLike
 from . import frames, function, homework
 from .verdict import Verdict
 
-TIMEOUT = 20.0
 SCRIPT = re.compile(r"(.*\.py)(?::(\w+))?", re.I)
 
 

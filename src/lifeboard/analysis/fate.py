@@ -10,6 +10,7 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import TypeVar
 
 import numpy as np
@@ -17,6 +18,7 @@ import numpy as np
 from .. import starts
 from ..arguments import whole
 from ..board import Board
+from ..limits import MAX_GENERATIONS, MAX_POPULATION
 from ..pattern import Pattern
 from ..plane import Plane
 from ..rule import LIFE, RuleLike
@@ -24,8 +26,6 @@ from ..starts import StartLike
 from ..views.progress import progress
 from .objects import Object, catalogue_name, cells_of, separate
 from .report import Kind, Report
-
-MAX_GENERATIONS = MAX_POPULATION = 100_000
 
 _MULTIPLES = 12  # a period may be up to so many of the population's, as phases can look alike
 _MOST_TRACED = 1_000_000  # cells times generations, for a census or an apgcode
@@ -179,19 +179,34 @@ def _settled(report: Report, start: Pattern, now: Pattern, beat: int) -> Report 
     objects = _objects(now, beat * _MULTIPLES)
     if not objects:
         return None
-
-    def as_foreseen(world: Plane) -> bool:
-        cells = [cell for each in objects for cell in each.at(world.generation - now.generation)]
-        return world.population == len(cells) and world.to_pattern() == Pattern.from_cells(cells)
-
     period = math.lcm(*(each.period for each in objects))
-    if not as_foreseen(Plane(now).step(_horizon(now, period))):
+    if not _as_foreseen(objects, now, Plane(now).step(_horizon(now, period))):
         return None
-    last = _first(Plane(start), now.generation + max(each.since for each in objects), as_foreseen)
+    last = _when_formed(objects, start, now)
     # Objects that were seen to form could hide a common parent, so they are separated afresh.
     census = _census(_objects(last.to_pattern(), beat * _MULTIPLES) or objects)
     ending = {"lifespan": last.generation, "final_population": last.population, "census": census}
     return replace(report, kind="settles", period=period, **ending)  # type: ignore[arg-type]
+
+
+def lifespan_of(start: Pattern, settled_by: int, longest_period: int) -> int:
+    """Return the lifespan that `identify` finds, sooner, for what is known to have settled."""
+    now = Plane(start).step(settled_by).to_pattern()
+    objects = _objects(now, longest_period)
+    if objects is None:
+        return identify(start).lifespan or settled_by
+    return _when_formed(objects, start, now).generation
+
+
+def _as_foreseen(objects: list[Object], now: Pattern, world: Plane) -> bool:
+    """Return whether a world, earlier or later, is just the objects that are there `now`."""
+    cells = [cell for each in objects for cell in each.at(world.generation - now.generation)]
+    return world.population == len(cells) and cells_of(world.to_pattern()) == set(cells)
+
+
+def _when_formed(objects: list[Object], start: Pattern, now: Pattern) -> Plane:
+    stop = now.generation + max((each.since for each in objects), default=0)
+    return _first(Plane(start), stop, partial(_as_foreseen, objects, now))
 
 
 def _recurring(
@@ -224,7 +239,7 @@ def _recurring(
 
 
 def _objects(pattern: Pattern, longest: int) -> list[Object] | None:
-    if max(pattern._record().extent()[2:]) >> 60 or pattern.population > _MOST_TRACED // 4:
+    if max(pattern._record().extent()[2:]) >> 40 or pattern.population > _MOST_TRACED // 4:
         return None
     longest = min(longest, max(4, _MOST_TRACED // max(1, pattern.population)))
     return separate(cells_of(pattern), pattern.rule._table, longest)

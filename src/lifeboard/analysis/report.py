@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any, Literal, TypeAlias
+from typing import Literal, TypeAlias
 
 from ..rule import LIFE, Rule
-from ..text import brief, counted
+from ..text import as_str, brief, counted
 from .objects import name_of
 
 Kind: TypeAlias = Literal[
@@ -86,8 +86,7 @@ class Report:
             lines += [f"{brief(n):>8}  {label(code, self.rule)}" for code, n in self.census.items()]
         return "\n".join(lines)
 
-    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
-        printer.text(str(self))
+    _repr_pretty_ = as_str
 
 
 def label(code: str, rule: Rule) -> str:

@@ -18,14 +18,15 @@ from ..limits import usable_cores
 from ..plane import Plane
 from ..rule import Rule, RuleLike
 from ..starts.soups import as_text, soup
-from ..text import brief, counted, printable, quoted
+from ..text import as_str, brief, counted, printable, quoted
 from ..views.progress import progress
 from . import census, checkpoint
 from .census import Tally
-from .fate import by_count, identify
+from .fate import by_count, lifespan_of
 from .report import label
+from .shapes import LONGEST_PERIOD
 
-_BATCH = 500
+_BATCH = 1000
 _PROBE = 24  # soups that are tried first, in case the rule is explosive
 _SAVE_SECONDS = 2.0
 _COMMON, _RARE, _LONGEST = 15, 8, 5  # rows of the table
@@ -48,15 +49,17 @@ class SearchResult:
     census: dict[str, int]
     samples: dict[str, list[str]]
     unsettled: list[str]
-    _slowest: list[str] = field(repr=False)
+    _slowest: dict[str, int] = field(repr=False)  # when each was seen to be settled, latest first
 
     @cached_property
     def longest(self) -> dict[str, int]:
         """The longest-lived soups, with their lifespans."""
-        lifespans = {
-            seed: identify(soup(seed), rule=self.rule).lifespan or 0 for seed in self._slowest
-        }
-        return dict(sorted(lifespans.items(), key=lambda item: -item[1])[:_LONGEST])
+        found: dict[str, int] = {}
+        for seed, settled_by in self._slowest.items():
+            if sum(lifespan >= settled_by for lifespan in found.values()) < _LONGEST:
+                start = Plane(soup(seed), rule=self.rule).to_pattern()
+                found[seed] = lifespan_of(start, settled_by, LONGEST_PERIOD)
+        return dict(sorted(found.items(), key=lambda item: -item[1])[:_LONGEST])
 
     def __str__(self) -> str:
         total, codes = sum(self.census.values()), list(self.census)
@@ -93,8 +96,7 @@ class SearchResult:
             lines += [f"\n{title}", *rows] if rows else []
         return "\n".join(map(printable, "\n".join(lines).split("\n")))
 
-    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
-        printer.text(str(self))
+    _repr_pretty_ = as_str
 
 
 def search(
@@ -156,10 +158,8 @@ def search(
                 checkpoint.write(target, root, rule, tally)
     counts = by_count(tally.census)
     samples = {code: [f"{root}{n}" for n in tally.samples[code]] for code in counts}
-    unsettled, slowest = (
-        [f"{root}{n}" for n in tally.unsettled],
-        [f"{root}{n}" for _, n in tally.slowest],
-    )
+    unsettled = [f"{root}{n}" for n in tally.unsettled]
+    slowest = {f"{root}{n}": generation for generation, n in tally.slowest}
     return SearchResult(root, rule, tally.stop, counts, samples, unsettled, slowest)
 
 

@@ -13,9 +13,10 @@ from typing import NamedTuple
 from ..engines.plane.soups import Course
 from .objects import Cell, Object, separate
 
+LONGEST_PERIOD = 32
+
 _STRIDE = 128
 _ORIGIN = 2 * _STRIDE + _STRIDE // 2  # a place with room to the north and on both sides
-_LONGEST_PERIOD = 32
 # Each of 3x3 cells, and its bit in the index of a rule's table.
 _NEIGHBOURHOOD = [(1 << i // 3 * _STRIDE + i % 3, 256 >> i) for i in range(9)]
 
@@ -49,7 +50,7 @@ def shape_of(cells: list[Cell], rule: int) -> Shape | None:
 
 def _traced(cells: list[Cell], rule: int) -> list[Object]:
     """Return the objects that the cells are, or none if they are not periodic yet."""
-    objects = separate(frozenset(cells), rule, _LONGEST_PERIOD, growth=2) or []
+    objects = separate(frozenset(cells), rule, LONGEST_PERIOD, growth=2) or []
     return objects if set(cells) == {cell for each in objects for cell in each.at(0)} else []
 
 

@@ -11,7 +11,7 @@ from ..bits import Cells
 from ..board import step
 from ..edge import Edge
 from ..rule import Rule
-from ..text import counted, fate
+from ..text import as_str, counted, fate
 from .mistakes import MISTAKES, Steps, around, diagnose, ringed
 
 _PICTURE = 9  # cells a side
@@ -50,8 +50,7 @@ class Verdict:
     def __str__(self) -> str:
         return self.explanation
 
-    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
-        printer.text(str(self))
+    _repr_pretty_ = as_str
 
 
 class Reading(NamedTuple):

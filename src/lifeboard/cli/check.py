@@ -12,6 +12,7 @@ from typer import Argument, Option
 from .. import spelling
 from ..edge import as_edge
 from ..errors import LifeError
+from ..limits import TIMEOUT
 from ..rule import Rule
 from ..text import printable
 from . import notice, options
@@ -56,28 +57,21 @@ def check(
     ] = "B3/S23",
     timeout: Annotated[
         float, Option(metavar="SECONDS", help="The time that a .py file gets.")
-    ] = 20,
+    ] = TIMEOUT,
     as_json: Annotated[bool, Option("--json", help="Print a list of verdicts as JSON.")] = False,
 ) -> None:
     """Check your own Life program, by its frames or its step function."""
     from ..analysis import checking
     from ..analysis.verdict import Verdict
 
-    wanted_edge, wanted_rule = (
-        None if edge is None else as_edge(edge),
-        Rule(options.rule(rule) or rule),
-    )
-    due = None if start in (None, "random") else options.start(start or "")
-    shape, names = (
-        None if size is None else spelling.size(size),
-        [name for text in files for name in _expanded(text)],
-    )
-    verdicts = []
+    wanted_edge = None if edge is None else as_edge(edge)
+    wanted_rule = Rule(options.rule(rule) or rule)
+    due = None if start is None or options.is_random(start) else options.start(start)
+    shape = None if size is None else spelling.size(size)
+    names, verdicts = [name for text in files for name in _expanded(text)], []
     for name in names:
+        is_code = checking.SCRIPT.fullmatch(name)  # it has no start, but the frames beside it may
         try:
-            is_code = checking.SCRIPT.fullmatch(
-                name
-            )  # it has no start, but the frames beside it may
             verdict = checking.check(
                 name,
                 edge=wanted_edge,
@@ -115,10 +109,8 @@ def check(
 
 def _expanded(text: str) -> list[str]:
     """Expand wildcards, as a Windows shell does not, and as none does before a :function."""
-    pattern, colon, name = (
-        text.rpartition(":")
-        if text.rpartition(":")[2].isidentifier() and ":" in text
-        else (text, "", "")
-    )
+    pattern, colon, name = text.rpartition(":")
+    if not (colon and name.isidentifier()):
+        pattern, colon, name = text, "", ""
     found = [] if os.path.exists(pattern) else sorted(glob.glob(pattern))
     return [path + colon + name for path in found] or [text]

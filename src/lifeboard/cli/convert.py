@@ -11,7 +11,7 @@ from . import options
 
 
 def convert(
-    start: Annotated[str, Argument(metavar="START", help=options.START.capitalize())],
+    start: Annotated[str, Argument(metavar="START", help=options.START)],
     file: Annotated[
         str, Argument(metavar="FILE", help=f"A name that ends in {', '.join(writing.EXTENSIONS)}.")
     ],

@@ -7,11 +7,12 @@ from typing import Annotated
 from typer import Argument, Option
 
 from .. import spelling
+from ..limits import MAX_GENERATIONS, MAX_POPULATION
 from . import options
 
 
 def info(
-    start: Annotated[str, Argument(metavar="START", help=options.START.capitalize())],
+    start: Annotated[str, Argument(metavar="START", help=options.START)],
     size: Annotated[
         str | None, Option(metavar="N|WxH", help="Judge it on a board of this size.")
     ] = None,
@@ -19,8 +20,12 @@ def info(
     rule: Annotated[
         str | None, Option("--rule", metavar="RULE", help="Instead of its own.")
     ] = None,
-    max_generations: Annotated[str, Option(metavar="N", help="Give up after so many.")] = "1e5",
-    max_population: Annotated[str, Option(metavar="N", help="Give up at so many cells.")] = "1e5",
+    max_generations: Annotated[str, Option(metavar="N", help="Give up after so many.")] = str(
+        MAX_GENERATIONS
+    ),
+    max_population: Annotated[str, Option(metavar="N", help="Give up at so many cells.")] = str(
+        MAX_POPULATION
+    ),
     as_json: Annotated[bool, Option("--json", help="Print the report as JSON.")] = False,
 ) -> None:
     """Say what a pattern is, and what becomes of it."""

@@ -9,7 +9,8 @@ from ..errors import LifeError
 from ..spelling import number
 from ..text import quoted
 
-START = "a name from `life list`, a file, an apgcode, soup:SEED, or - for standard input."
+_STARTS = "name from `life list`, a file, an apgcode, soup:SEED, or - for standard input."
+START, START_OR_RANDOM = f"A {_STARTS}", f"random, or a {_STARTS}"
 
 
 def rule(text: str | None) -> str | None:
@@ -27,6 +28,11 @@ def memory(text: str) -> int:
     if not text.strip()[-1:].isdigit():
         raise LifeError(f"--memory must be a size such as 500M or 2G, not {quoted(text)}")
     return number(text, "--memory", 1)
+
+
+def is_random(start: str) -> bool:
+    """Return whether a command's argument asks for a random board."""
+    return start.lower() == "random" and not starts.file_named(start)
 
 
 def start(text: str) -> starts.Start:

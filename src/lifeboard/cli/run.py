@@ -1,26 +1,25 @@
 """`life run`"""
 
 import json
-import os
 import sys
 from enum import StrEnum
-from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
 from .. import files, spelling, starts
 from ..arguments import real
-from ..bits import Bounds
 from ..board import Board
 from ..errors import LifeError
 from ..formats import writing
+from ..limits import MAX_GENERATIONS
 from ..plane import Plane
-from ..views import chart, console
+from ..views import console
 from ..views.frame import DELAY, MAX_DELAY
 from ..views.style import Style
-from ..world import Run, World, animate_runs
+from ..world import Run, World
 from . import notice, options
+from .outputs import Outputs
 
 EXAMPLES = """\
 Keys while it plays: space pauses, left and right step, + and - change the speed, q quits.
@@ -30,7 +29,6 @@ life run r-pentomino --size 50 -o run.gif --populations run.csv
 life run random --size 1000 --seed 1 -n 1e4 --view none
 """
 
-_ANIMATIONS = (".gif", ".mp4")
 _GENERATIONS = 100
 _LONGEST_ANIMATED = 10_000
 _LARGEST_PRINTED = 100
@@ -51,7 +49,7 @@ def _option(panel: str, metavar: str, help: str, *names: str) -> object:
 def run(
     start: Annotated[
         str,
-        Argument(metavar="START", help=f"random, or {options.START}"),
+        Argument(metavar="START", help=options.START_OR_RANDOM),
     ] = "random",
     size: Annotated[
         str | None, _option("World", "N|WxH", "The board's side, or width x height (50).")
@@ -151,7 +149,7 @@ def run(
         1 if every is None else spelling.number(every, "--every", 1),
         None if threads is None else spelling.number(threads, "--threads", 1),
     )
-    outputs = _Outputs(film, output or [], frames, populations, style)
+    outputs = Outputs(film, output or [], frames, populations, style)
     if view is None:
         watched = console.is_terminal(sys.stdout) and not (outputs.paths or as_json)
         view = View.TERMINAL if watched and (n <= _LONGEST_ANIMATED or every) else View.NONE
@@ -192,7 +190,7 @@ def _world(
 ) -> World:
     rule = options.rule(rule)
     shape = None if size is None else spelling.size(size)
-    if start.lower() == "random" and not os.path.isfile(start):
+    if options.is_random(start):
         return Board.random(
             shape or starts.DEFAULT_SIZE,
             density=0.5 if density is None else density,
@@ -210,7 +208,7 @@ def _world(
 
 def _until_stable(world: World, most: int | None) -> int | None:
     """Return the generations after which the world is periodic, if they are not over `most`."""
-    from ..analysis.fate import MAX_GENERATIONS, identify
+    from ..analysis.fate import identify
 
     report = identify(world, max_generations=max(1, MAX_GENERATIONS if most is None else most))
     if report.lifespan is not None and (most is None or report.lifespan <= most):
@@ -224,65 +222,6 @@ def _until_stable(world: World, most: int | None) -> int | None:
         f"not found stable by generation {world.generation + (n or 0)}; raise -n to look further"
     )
     return n
-
-
-class _Outputs:
-    """The files that a run is to write. All are checked before it starts."""
-
-    def __init__(
-        self,
-        film: Run,
-        outputs: list[str],
-        frames: str | None,
-        populations: str | None,
-        style: Style,
-    ) -> None:
-        self.film, self.style = film, style
-        paths = [files.writable(path, (*_ANIMATIONS, *writing.EXTENSIONS)) for path in outputs]
-        self.animations = [path for path in paths if files.extension(path, _ANIMATIONS)]
-        self.stills = [path for path in paths if path not in self.animations]
-        for path in self.stills:
-            writing.check(film.latest._record(), path, style)
-        for path in self.animations:
-            from ..views import animation
-
-            animation.check(path, film.count)
-        self.frames = (
-            None if frames is None else writing.check_frames(frames, film.count, Bounds(0, 0, 1, 1))
-        )
-        self.chart = None if populations is None else chart.check(populations, film.count)
-        self.paths: list[Path] = [*paths, *filter(None, [self.frames, self.chart])]
-        if len(set(map(os.path.realpath, self.paths))) < len(self.paths):
-            raise LifeError("one file is named for two outputs; give each a name of its own")
-        if self.frames:  # on the plane, this takes a trial run
-            self.box = film.extent()
-            writing.check_frames(self.frames, film.count, self.box)
-
-    def rescue(self, first: int) -> None:
-        """Save how far a run that had to stop has come, in the files that can resume it."""
-        world = self.film.latest
-        if world.generation > first:
-            notice(f"stopped at generation {world.generation}")
-            for path in self.stills:
-                if isinstance(world, Plane) or files.extension(path, writing.COMPLETE):
-                    writing.write(world._record(), path, self.style)
-                    notice(
-                        f"saved generation {world.generation} to {path}; `life run {path}` goes on"
-                    )
-
-    def write_series(self, delay: float) -> None:
-        """Write the files that hold every frame."""
-        film = self.film
-        for path in self.animations:
-            animate_runs([film], path, delay, self.style)
-        if self.frames:
-            with film.reporting(f"Writing {self.frames.name}"):
-                cells = (world._record().cells for world in film)
-                writing.write_frames(cells, film.count, self.box, self.frames)
-        if self.chart:
-            with film.reporting(f"Writing {self.chart.name}"):
-                points = ((world.generation, world.population) for world in film)
-                chart.write(points, self.chart, film.title)
 
 
 def _facts(world: World) -> dict[str, object]:

@@ -13,7 +13,7 @@ from . import options
 
 
 def show(
-    start: Annotated[str, Argument(metavar="START", help=options.START.capitalize())],
+    start: Annotated[str, Argument(metavar="START", help=options.START)],
 ) -> None:
     """Draw one pattern, with its details."""
     record = options.start(start).record

@@ -8,9 +8,7 @@ from . import options
 
 
 def studio(
-    start: Annotated[
-        str | None, Argument(metavar="START", help=f"random, or {options.START}")
-    ] = None,
+    start: Annotated[str | None, Argument(metavar="START", help=options.START_OR_RANDOM)] = None,
     port: Annotated[
         int, Option(metavar="N", help="On 127.0.0.1 (any that is free).", show_default=False)
     ] = 0,
@@ -21,7 +19,7 @@ def studio(
     from ..studio.document import Document
     from ..studio.server import serve
 
-    if start == "random":
-        serve(Document(Board.random(), start), port, browser)
+    if start and options.is_random(start):
+        serve(Document(Board.random(), "random"), port, browser)
     else:
         serve(Document.of(None if start is None else options.start(start)), port, browser)

@@ -20,6 +20,7 @@ from ..edge import Edge
 from ..limits import require_memory, usable_cores
 from ..text import dimensions
 from . import tiling
+from .memory import aligned
 
 if TYPE_CHECKING:
     from .jit import Processor
@@ -193,6 +194,6 @@ class Dense:
             (firsts[i // len(tiles)] * board_bytes, address + i * records.strides[0])
             for i in range(len(records))
         ]
-        scratch = np.empty((min(threads, len(jobs)), max(map(scratch_bytes, tiles)) + 64), np.uint8)
-        aligned = [-(-space.ctypes.data // 64) * 64 for space in scratch]
-        return _Plan(depth, jobs, aligned, (records, scratch))
+        size = max(map(scratch_bytes, tiles))
+        scratch = [aligned((size,), np.uint8, zeroed=False) for _ in jobs[:threads]]
+        return _Plan(depth, jobs, [space.ctypes.data for space in scratch], (records, scratch))

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...bits import Bounds, Cells, Words
-from ...quadtree import Quadtree, distinct_places
+from ...quadtree import Quadtree, distinct_places, parents
 from ...tree import LEAF_LEVEL, Ids, Integers, Tree, integers
 from . import native
 from .layout import BLOCK_LEVEL, MARGIN, REACH, STEP_OFFSET
@@ -134,7 +134,7 @@ class HashLife:
 
     def collect(self) -> None:
         """Drop all but the cells."""
-        self.root = self.store.collect(self.root, results=False, work=False)
+        self.root = self.store.collect(self.root)
 
     def edit(self, tree: Quadtree, alive: bool) -> None:
         """Bring the cells of `tree` to life, or kill them."""
@@ -185,10 +185,7 @@ class HashLife:
             rows, cols = integers(places + (1 << depth - 1), 1 << depth).T
             ids = self.store.add_blocks(blocks)
             for level in range(BLOCK_LEVEL + 1, BLOCK_LEVEL + depth + 1):
-                quadrant = (2 * (rows & 1) + (cols & 1)).astype(np.int64)
-                rows, cols, parent = distinct_places(rows >> 1, cols >> 1)
-                quads = np.zeros((len(rows), 4), np.int64)
-                quads[parent, quadrant] = ids
+                rows, cols, quads = parents(rows, cols, ids)
                 ids = self.store.add_nodes(level, quads)
             return int(ids[0]), BLOCK_LEVEL + depth
 
@@ -223,8 +220,8 @@ class HashLife:
                 store.reserve(pool, pool.count // 4 if pool.free < MARGIN else 0)
         except NoRoomError:
             for results, slack in ((True, 1), (False, 1 / 4)):
-                self.root = store.collect(self.root, results=results, work=True)
-                if store.share_out(slack):
+                self.root, spare = store.collect_in_step(self.root, results)
+                if spare >= slack:
                     return
             raise
 

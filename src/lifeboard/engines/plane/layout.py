@@ -47,7 +47,8 @@ MOST_SHIPS = 64
 # stamp is 1 more than the age at which it was last woken; one without a stamp is empty. So many
 # `ships` are `away`. `changes` and `seeing` are a sweep's scratch space.
 # The ash is cut into clusters, whose shapes are blocks in the pool `shapes`. `found` has three rows
-# of MOST_CELLS int32: their shapes, tops and lefts. `ys` and `xs` are scratch space for their cells.
+# of MOST_CELLS int32: their shapes, tops and lefts. `ys` and `xs` list their cells.
+# Each shape has a kind and a course, which Python fills in.
 FIELD = _record(
     "now before kernel age awake count touched reached stamps ships away changes seeing hints "
     "attempts shapes kinds courses found ys xs"

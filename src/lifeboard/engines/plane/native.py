@@ -22,8 +22,8 @@ from .. import jit
 
 _SOURCES = Path(__file__).with_name("loops")
 
-# Told when the one-time compilation begins. The engines themselves write nothing.
-on_compile: Callable[[], None] = lambda: None  # noqa: E731
+# Told when the one-time compilation of a part begins. The engines themselves write nothing.
+on_compile: Callable[[str], None] = lambda part: None  # noqa: E731
 
 
 def call(name: str, *arguments: int, part: str = "plane") -> int:
@@ -53,7 +53,7 @@ def load(part: str) -> jit.MachineCode:
             data = path.read_bytes()
             if hashlib.sha256(data[32:]).digest() == data[:32]:
                 return jit.MachineCode(data[32:], jit.host())
-    on_compile()
+    on_compile(part)
     from .loops import modules
 
     code = jit.object_code(modules(part), jit.host())

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...tree import Ids
+from ..memory import aligned
 from . import native
 from .layout import BLOCK_LEVEL, FRAME, FULL, LEVEL, MARGIN, POOL, STORE
 
@@ -15,13 +16,6 @@ _MOST_ITEMS = (1 << 31) - 1
 
 class NoRoomError(Exception):
     """What is asked for does not fit under the cap."""
-
-
-def aligned(shape: tuple[int, ...], dtype: type) -> NDArray[Any]:
-    """Return zeros that start at a cache line."""
-    size = int(np.prod(shape)) * np.dtype(dtype).itemsize
-    raw = np.zeros(size + 64, np.uint8)
-    return raw[-raw.ctypes.data % 64 :][:size].view(dtype).reshape(shape)
 
 
 class Pool:
@@ -120,35 +114,38 @@ class Store:
         native.call("count_cells", self.address, root, root_level)
         return (self.blocks if level == BLOCK_LEVEL else self.nodes).populations
 
-    def collect(self, root: int, *, results: bool, work: bool) -> int:
-        """Drop all that the `root` does not need, and return its new id.
+    def collect(self, root: int) -> int:
+        """Drop all that the `root` does not need, with all results, and return its new id."""
+        self._frames[:] = 0
+        root = self._compact(root, results=False)
+        for pool in (self.nodes, self.blocks):
+            pool.resize(min(len(pool.items), pool.count + 4 * MARGIN))
+        return root
 
-        It may keep the `results` of what stays, and the `work` of a step that had to stop.
+    def collect_in_step(self, root: int, results: bool) -> tuple[int, float]:
+        """Collect, but keep the work of a step that had to stop, and maybe the `results`.
+
+        The room is shared out as the pools have been filling it. Return the root's new id, and what
+        is free as a multiple of what is in use.
         """
-        pinned = np.unique(self._frames).tolist() if work else []
+        pools = self.nodes, self.blocks
+        demands = [pool.count * pool.item_bytes for pool in pools]
+        root = self._compact(root, results)
+        used = sum((pool.count + 2 * MARGIN) * pool.item_bytes for pool in pools)
+        free = max(0, int(0.8 * self.cap) - used)  # the rest is for copying
+        for pool, demand in zip(pools, demands, strict=True):
+            share = free * demand // sum(demands)
+            pool.resize(min(pool.count + 2 * MARGIN + share // pool.item_bytes, _MOST_ITEMS))
+        return root, free / used
+
+    def _compact(self, root: int, results: bool) -> int:
+        """Keep what the root and the frames need. The pools must then be resized, to index them."""
+        pinned = np.unique(self._frames).tolist()
         for node in (root, *pinned):
             native.call("mark", self.address, node, _ALL_LEVELS if results else 0)
         for node in pinned:
             native.call("mark", self.address, node, 1)
-        self._demand = [pool.count * pool.item_bytes for pool in (self.nodes, self.blocks)]
         native.call("compact", self.address)
-        self._frames[:] = self.nodes.marks[self._frames] if work else 0
-        root = int(self.nodes.marks[root])
+        self._frames[:] = self.nodes.marks[self._frames]
         self.collections += 1
-        if not work:  # within a step, `share_out` comes next
-            for pool in (self.nodes, self.blocks):
-                pool.resize(min(len(pool.items), pool.count + 4 * MARGIN))
-        return root
-
-    def share_out(self, slack: float) -> bool:
-        """Divide the room between the pools as they have been filling it, after a collection.
-
-        Return whether what is free is at least `slack` times what is in use.
-        """
-        pools = self.nodes, self.blocks
-        used = sum((pool.count + 2 * MARGIN) * pool.item_bytes for pool in pools)
-        free = max(0, int(0.8 * self.cap) - used)  # the rest is for copying
-        shares = [free * demand // sum(self._demand) for demand in self._demand]
-        for pool, share in zip(pools, shares, strict=True):
-            pool.resize(min(pool.count + 2 * MARGIN + share // pool.item_bytes, _MOST_ITEMS))
-        return free >= slack * used
+        return int(self.nodes.marks[root])

@@ -4,9 +4,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...tree import Ids
+from ..memory import aligned
 from . import native
 from .layout import TILES
-from .store import aligned
 
 TILE_BYTES = 256 + 32 + 16 + 8 + 8
 ROOM_PER_BLOCK = 16  # it needs up to 4 tiles, and in a sweep each of those may add 3
