@@ -134,6 +134,11 @@ def test_figure_9(page, address):
     page.get_by_label("Go to generation").fill("1e2")
     page.keyboard.press("Enter")
     shows(page, 100, 5)
+    page.get_by_label("Step back").click()
+    page.keyboard.press("Space")  # which plays, and does not press that button again
+    page.get_by_role("button", name="Pause").click()
+    page.get_by_role("button", name="Go").click()
+    shows(page, 100, 5)
     assert np.array_equal(on_canvas(page, 30)[0], frames[100])
     for extension in (".rle", ".png", ".gif"):
         with page.expect_download() as download:

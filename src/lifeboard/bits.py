@@ -139,7 +139,7 @@ def shades(share: NDArray[Any]) -> Cells:
 
     Only an empty square is 0, and thin ash is darker than its share, or it would not show.
     """
-    return np.multiply(48 + 207 * np.sqrt(share), share > 0).astype(np.uint8)  # type: ignore[no-any-return]
+    return np.multiply(96 + 159 * np.sqrt(share), share > 0).astype(np.uint8)  # type: ignore[no-any-return]
 
 
 def scaled_down(words: Words, cols: int, scale: int) -> Cells:

@@ -139,6 +139,9 @@ class Board(World):
         """Return a board that is equal to this one, and goes its own way."""
         return type(self)(self)
 
+    def _forget_name(self) -> None:
+        self._name, self._comments, self._seed = None, (), None
+
     def place(self, start: StartLike, at: tuple[int, int] | None = None) -> Self:
         """Add the live cells of `start`, with its top-left corner `at` (row, col) or centred."""
         resolved = starts.resolve(start.copy() if start is self else start)

@@ -104,6 +104,9 @@ class Plane(World):
         """Return a plane that is equal to this one, and goes its own way."""
         return type(self)(self, memory=self._memory)
 
+    def _forget_name(self) -> None:
+        self._start = replace(self._start, name=None, comments=())
+
     def place(self, start: StartLike, at: tuple[int, int] | None = None) -> Self:
         """Add the live cells of `start`, with its corner `at` (row, col) or where it is."""
         record = starts.resolve(start).record

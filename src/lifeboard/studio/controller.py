@@ -6,6 +6,7 @@ Stepping yields every few milliseconds, and messages are looked at each time.
 
 import inspect
 import queue
+import re
 import threading
 import time
 import warnings
@@ -16,8 +17,9 @@ from typing import Any, TypeAlias
 from ..errors import LifeError, LifeWarning
 from ..text import printable, quoted
 from . import picture
-from .commands import SPEEDS, Commands, Reply
+from .commands import SPEEDS, Commands
 from .document import Document
+from .looking import Reply
 
 Send: TypeAlias = Callable[[dict[str, Any], bytes], None]
 
@@ -30,9 +32,7 @@ class Controller:
 
     def __init__(self, document: Document, upload_limit: int) -> None:
         self.commands = Commands(document, upload_limit)
-        self.lock = (
-            threading.RLock()
-        )  # held while the thread works; take it to keep the world still
+        self.lock = threading.RLock()  # held while the thread works; take it to hold the world
         self._inbox: queue.SimpleQueue[tuple[Send, Any] | None] = queue.SimpleQueue()
         self._pages: set[Send] = set()
         self._asking: set[Send] = set()
@@ -74,25 +74,29 @@ class Controller:
                 for item in items:
                     if item is None:
                         return
-                    with self._reporting(item[0]):
+                    with self._reporting(item[0], about=item[1]):
                         self._obey(*item)
                 with self._reporting(*self._pages, halt=True):
                     self._advance()
                     self._draw()
 
     @contextmanager
-    def _reporting(self, *pages: Send, halt: bool = False) -> Iterator[None]:
-        """Tell some pages of an error in the block. The studio goes on, whatever it was."""
+    def _reporting(self, *pages: Send, halt: bool = False, about: Any = None) -> Iterator[None]:
+        """Tell some pages of an error in the block. The studio goes on, whatever it was.
+
+        If the block was making a download, `about` is its message.
+        """
         try:
             yield
         except Exception as error:
             known = isinstance(error, LifeError)
             text = str(error) if known else f"that did not work ({type(error).__name__}: {error})"
+            extension = about.get("extension") if isinstance(about, dict) else None
             if halt:
                 self.commands._halt()
                 self._current.clear()
             for send in pages:
-                send({"kind": "error", "text": printable(text[:1].upper() + text[1:600])}, b"")
+                send({"kind": "error", "text": _sentence(text), "about": extension}, b"")
 
     def _obey(self, send: Send, message: Any) -> None:
         name = message.get("do") if isinstance(message, dict) else None
@@ -113,17 +117,17 @@ class Controller:
                 warnings.simplefilter("always", LifeWarning)
                 reply = command(**arguments)
             for notice in notices:
-                send({"kind": "notice", "text": printable(str(notice.message))}, b"")
+                send({"kind": "notice", "text": _sentence(str(notice.message))}, b"")
             if not self.commands.playing or name == "play":
                 self._step, self._stride = None, 1
             if callable(reply):
-                self._in_background(send, reply)
+                self._in_background(send, message, reply)
             elif reply:
                 send(*reply)
 
     def _command(self, name: Any, message: Any) -> tuple[Callable[..., Any], dict[str, Any]]:
         """Return the method that a message names, and its arguments, which have the right types."""
-        if not isinstance(name, str) or name.startswith("_") or name not in vars(Commands):
+        if not isinstance(name, str) or name.startswith("_") or not hasattr(Commands, name):
             raise LifeError(f"the studio does not know the message {quoted(name)}")
         command = getattr(self.commands, name)
         kinds = {key: p.annotation for key, p in inspect.signature(command).parameters.items()}
@@ -132,9 +136,9 @@ class Controller:
                 raise LifeError(f"the message {name!r} needs {key} as {kind.__name__}")
         return command, {key: message[key] for key in kinds}
 
-    def _in_background(self, send: Send, work: Callable[[], Reply]) -> None:
+    def _in_background(self, send: Send, message: Any, work: Callable[[], Reply]) -> None:
         def run() -> None:
-            with self._reporting(send):
+            with self._reporting(send, about=message):
                 try:
                     send(*work())
                 finally:
@@ -170,3 +174,8 @@ class Controller:
             self._current |= pages
             for send in pages:
                 send(*frame)
+
+
+def _sentence(text: str) -> str:
+    """Return a message with a capital, unless it begins with a name, such as a file's."""
+    return printable(re.sub(r"^[a-z](?=[a-z]*,? )", lambda first: first[0].upper(), text[:600]))

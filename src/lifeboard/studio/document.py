@@ -34,6 +34,7 @@ class Document:
         self.undos: list[tuple[Board | Plane, Board | Plane]] = []
         self.redos: list[tuple[Board | Plane, Board | Plane]] = []
         self.populations: dict[int, int] = {}
+        self.edits = 0  # tells the page when a report is out of date
 
     @staticmethod
     def of(start: starts.StartLike) -> "Document":
@@ -66,7 +67,9 @@ class Document:
 
     def edited(self) -> None:
         """Note that the world as it is now has no earlier generations."""
-        self.origin, self.populations = self.world.copy(), {}
+        if not self.world.population:
+            self.world._forget_name()
+        self.origin, self.populations, self.edits = self.world.copy(), {}, self.edits + 1
 
     @contextmanager
     def editing(self) -> Iterator[None]:
@@ -86,6 +89,7 @@ class Document:
         if source:
             target.append((self.world, self.origin))
             (self.world, self.origin), self.start, self.populations = source.pop(), "", {}
+            self.edits += 1
 
     def go_to(self, generation: int) -> Iterator[None]:
         """Advance to a generation, yielding often. An earlier one is reached from the origin."""

@@ -9,7 +9,8 @@ from ..bits import Bounds, Cells
 from ..board import Board, step
 from ..plane import Plane
 from ..text import brief, counted, dimensions, fate, printable
-from .commands import SPEEDS, Commands, Reply
+from .commands import SPEEDS, Commands
+from .looking import Reply
 
 # Values of a pixel that are no shade of green. page/field.js has their colours.
 _BORN, _DYING, _FLOATING = 1, 2, 3
@@ -49,6 +50,7 @@ def frame(studio: Commands) -> Reply:
         "comments": [printable(line)[:300] for line in record.comments[:20]],
         "rule": str(world.rule),
         "start": document.start,
+        "edits": document.edits,
         "side": _side(world.shape) if isinstance(world, Board) else None,
         "edge": record.edge or "infinite",
         "playing": studio.playing or studio.jump is not None,

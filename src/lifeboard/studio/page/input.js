@@ -6,6 +6,7 @@ export const SHORTCUTS = [
   ["Right, Left", "One generation forwards, or back", { arrowright: "step", arrowleft: "back" }],
   ["Up, Down", "Faster, or slower", { arrowup: "faster", arrowdown: "slower" }],
   ["Home", "Back to the cells as they were last set", { home: "reset" }],
+  ["N", "New random cells", { n: "shuffle" }],
   ["D, E, M, S", "Draw, erase, pan, or select", { d: "draw", e: "erase", m: "pan", s: "select" }],
   [
     "+, -, wheel",
@@ -51,6 +52,21 @@ export function listen(ui, send, actions, view, signal) {
   on(document, "paste", (event) => {
     if (ours(event)) send("paste", { text: event.clipboardData.getData("text") });
   });
+  // A control that was worked with the pointer hands the keys back, so that Space plays.
+  let pointing = false;
+  const handBack = (controls) => (event) => {
+    if (pointing && event.target.closest(controls)) ui.field.focus({ preventScroll: true });
+  };
+  for (const type of ["pointerdown", "keydown"]) {
+    on(ui.root, type, () => {
+      pointing = type === "pointerdown";
+    });
+  }
+  on(ui.root, "click", handBack("button, [type=checkbox], [type=range]"));
+  on(ui.root, "change", handBack("select"));
+  // All tabs show one picture, which is made for the one that was last in use.
+  on(window, "focus", actions.resize);
+  on(ui.root, "pointerenter", actions.resize);
   on(ui.root, "dragover", (event) => event.preventDefault());
   on(ui.root, "drop", (event) => {
     event.preventDefault();
@@ -110,7 +126,7 @@ function listenToPointers(field, send, view, on) {
     on(field, type, (event) => {
       down.delete(event.pointerId);
       press();
-      send("release", { gone: type !== "pointerup" });
+      send("release", { gone: type !== "pointerup" && event.pointerType !== "touch" });
     });
   }
   on(field, "wheel", (event) => {

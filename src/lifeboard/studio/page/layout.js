@@ -75,12 +75,18 @@ export function makeLayout(send, actions, shortcuts) {
     lost: h(
       "p.alert",
       { role: "alert", hidden: true },
-      "The connection to lifeboard is lost. Trying again...",
+      "The connection to lifeboard is lost. Trying again... If you have started it anew, open its new address.",
     ),
     tools: Object.fromEntries(
       Object.entries(TOOLS).map(([tool, [label, key]]) => [
         tool,
         iconButton(tool, label, key, () => actions.choose(tool)),
+      ]),
+    ),
+    downloads: Object.fromEntries(
+      ["rle", "mc", "png", "gif"].map((extension) => [
+        extension,
+        button(`.${extension}`, () => actions.download(extension)),
       ]),
     ),
     help: dialog(
@@ -167,7 +173,10 @@ export function makeLayout(send, actions, shortcuts) {
           h(
             "div.grid",
             {},
-            labelled("Start", ui.start),
+            row(
+              labelled("Start", ui.start),
+              iconButton("dice", "New random cells", "N", actions.shuffle),
+            ),
             labelled("Size", ui.side),
             labelled("Edge", ui.edge),
             labelled("Rule", ui.rule),
@@ -193,16 +202,7 @@ export function makeLayout(send, actions, shortcuts) {
             ),
           ),
         ),
-        section(
-          "Download",
-          h(
-            "div.buttons",
-            {},
-            ...["rle", "png", "gif"].map((extension) =>
-              button(`.${extension}`, () => actions.download(extension)),
-            ),
-          ),
-        ),
+        section("Download", h("div.buttons", {}, ...Object.values(ui.downloads))),
       ),
     ),
     ui.file,
@@ -238,7 +238,7 @@ export function showState(ui, frame, before) {
   if (changed("start")) ui.start.value = frame.start;
   if (changed("edge")) ui.edge.value = frame.edge;
   if (changed("side") && frame.side) ui.side.value = frame.side;
-  if (changed("name")) ui.report.textContent = "";
+  if (before && changed("edits")) ui.report.textContent = "";
   if (changed("rule")) {
     ui.rule.value = frame.rule;
     ui.preset.value = [...ui.preset.options].some(({ value }) => value === frame.rule)

@@ -8,9 +8,14 @@ import { makeLayout, showRules, showState } from "./layout.js";
 
 const NOTICE_MS = 8000;
 
+function setBusy(button, busy) {
+  button.disabled = busy;
+  button.setAttribute("aria-busy", busy);
+}
+
 function render({ model, el }) {
   const send = (command, values = {}) => model.send({ do: command, ...values });
-  const view = { tool: "draw", frame: null, uploadLimit: 0, downloads: 0 };
+  const view = { tool: "draw", frame: null, uploadLimit: 0 };
   const catalogue = makeCatalogue(send);
   const zoom = (steps) =>
     send("zoom", { x: ui.field.clientWidth / 2, y: ui.field.clientHeight / 2, steps });
@@ -22,6 +27,11 @@ function render({ model, el }) {
     step: () => send("step", { by: 1 }),
     back: () => send("step", { by: -1 }),
     reset: () => send("reset"),
+    shuffle: () => send("shuffle", { side: ui.side.value, edge: ui.edge.value }),
+    resize() {
+      const { clientWidth: width, clientHeight: height } = ui.field;
+      if (width && height) send("resize", { width, height });
+    },
     faster: () => send("speed", { index: view.frame.speed + 1 }),
     slower: () => send("speed", { index: Math.max(0, view.frame.speed - 1) }),
     zoomIn: () => zoom(1),
@@ -49,7 +59,7 @@ function render({ model, el }) {
       send("identify");
     },
     download(extension) {
-      view.downloads += 1;
+      setBusy(ui.downloads[extension], true);
       send("download", { extension });
     },
     upload(source) {
@@ -74,6 +84,7 @@ function render({ model, el }) {
     say(text) {
       ui.alert.textContent = text;
       ui.alert.hidden = !text;
+      ui.alert.scrollIntoView({ block: "nearest" });
       clearTimeout(noticeTimer);
       noticeTimer = setTimeout(() => text && actions.say(""), NOTICE_MS + 40 * text.length);
     },
@@ -81,15 +92,12 @@ function render({ model, el }) {
   const ui = makeLayout(send, actions, SHORTCUTS);
   for (const tool of Object.keys(ui.tools)) actions[tool] = () => actions.choose(tool);
 
-  const resize = () => {
-    const { clientWidth: width, clientHeight: height } = ui.field;
-    if (width && height) send("resize", { width, height });
-  };
   const handlers = {
     connected() {
       ui.lost.hidden = true;
+      for (const each of Object.values(ui.downloads)) setBusy(each, false);
       send("hello");
-      resize();
+      actions.resize();
       send("frame");
     },
     disconnected() {
@@ -115,8 +123,9 @@ function render({ model, el }) {
         view.frame = frame;
       });
     },
-    error({ text }) {
+    error({ text, about }) {
       if (ui.report.textContent.endsWith("...")) ui.report.textContent = "";
+      if (about in ui.downloads) setBusy(ui.downloads[about], false);
       if (view.frame) showState(ui, view.frame, null); // the controls go back to what is true
       actions.say(text);
     },
@@ -130,8 +139,9 @@ function render({ model, el }) {
         .catch(() => actions.say("The browser kept the clipboard shut, but Paste will work here."));
     },
     download({ name }, bytes) {
-      if (view.downloads === 0) return; // another view of the same widget asked for it
-      view.downloads -= 1;
+      const asked = ui.downloads[name.split(".").pop()];
+      if (!asked.disabled) return; // another view of the same widget asked for it
+      setBusy(asked, false);
       const href = URL.createObjectURL(new Blob([bytes]));
       h("a", { href, download: name }).click();
       setTimeout(() => URL.revokeObjectURL(href), 60000);
@@ -145,7 +155,7 @@ function render({ model, el }) {
   };
 
   const stop = new AbortController();
-  const observer = new ResizeObserver(resize);
+  const observer = new ResizeObserver(actions.resize);
   ui.root.append(catalogue.element);
   catalogue.element.onclose = () => ui.field.focus({ preventScroll: true });
   el.append(ui.root);
