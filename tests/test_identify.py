@@ -105,6 +105,11 @@ def test_guns_and_puffers(name, period, growth):
     assert (report.kind, report.period, report.growth) == ("grows", period, growth)
 
 
+def test_a_trail_whose_population_varies():
+    report = lb.identify("noahs-ark")
+    assert (report.kind, report.period) == ("grows", 1344)  # as LifeWiki has it
+
+
 def test_what_is_not_decided_is_unknown():
     assert lb.identify("acorn", max_generations=1000).kind == "unknown"
     assert lb.identify("max", max_population=2000).kind == "unknown"

@@ -106,6 +106,39 @@ def test_ctrl_c_ends_all_workers_and_keeps_the_file():
     )
 
 
+@pytest.mark.parametrize(
+    ("key", "value"),
+    [
+        ("soups", -1),
+        ("soups", float("inf")),
+        ("seed", None),
+        ("rule", "B9"),
+        ("census", {"xs4_33": 1.5}),
+        ("census", {"block": 1}),
+        ("samples", {}),
+        ("unsettled", ["each3"]),
+        ("slowest", {"other0": 1}),
+    ],
+)
+def test_a_damaged_file_is_refused_and_kept(key, value):
+    lb.search(3, seed="each", path="census.json")
+    text = json.dumps(json.loads(Path("census.json").read_text()) | {key: value})
+    Path("census.json").write_text(text)
+    with pytest.raises(lb.LifeError, match=f'"{key}" is missing or damaged'):
+        lb.search(4, path="census.json")
+    assert Path("census.json").read_text() == text
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_file_that_an_editor_has_saved(encoding):
+    path = Path("census.json")
+    path.touch()
+    lb.search(3, seed="été ", path=path)
+    text = json.dumps(json.loads(path.read_text()), indent="\t", sort_keys=True, ensure_ascii=False)
+    path.write_text(text, encoding, newline="\r\n")
+    assert lb.search(5, path=path) == lb.search(5, seed="été ")
+
+
 def test_refusals_and_the_table(life):
     Path("mine.json").write_text('{"my": "notes"}')
     assert "not the file of a search" in life("search -o mine.json")[2]

@@ -2,16 +2,22 @@
 
 import json
 from collections import Counter
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any, TypeVar
 
 from .. import files
+from ..arguments import whole
 from ..errors import LifeError
+from ..formats import apgcode
 from ..rule import Rule
 from ..text import printable, quoted
 from .census import Tally
 from .fate import by_count
 
 FORMAT, VERSION = "lifeboard census", 1
+
+T = TypeVar("T")
 
 
 def write(path: Path, seed: str, rule: Rule, tally: Tally) -> None:
@@ -37,31 +43,53 @@ def read(path: Path, seed: str | None, rule: Rule) -> tuple[str, Tally]:
     name = printable(str(path))
     try:
         content = json.loads(path.read_bytes())
-        if content["format"] != FORMAT:
-            raise KeyError
-        if content["version"] > VERSION:
-            raise LifeError(f"{name} is from a later lifeboard; upgrade with pip install -U")
-        own = str(content["seed"])
-        if seed not in (None, own) or Rule(content["rule"]) != rule:
+    except (OSError, ValueError, RecursionError) as error:
+        raise LifeError(f"{name} cannot be read as JSON ({error}); name another file") from None
+    if not isinstance(content, dict) or content.get("format") != FORMAT:
+        raise LifeError(f"{name} is not the file of a search; name another")
+
+    def entry(key: str, meaning: Callable[[Any], T]) -> T:
+        try:
+            return meaning(content[key])
+        except (ValueError, LookupError, TypeError, AttributeError):
             raise LifeError(
-                f"{name} holds a search with the seed {quoted(own)} and the rule "
-                f"{Rule(content['rule'])}; give those to go on with it, or name another file"
-            )
+                f'"{key}" is missing or damaged in {name}; restore the file, or name another'
+            ) from None
 
-        def numbers(seeds: list[str]) -> list[int]:
-            return [int(each.removeprefix(own)) for each in seeds]
-
-        census = Counter({code: int(n) for code, n in content["census"].items()})
-        samples = {code: numbers(content["samples"][code]) for code in census}
-        slowest = list(
-            zip(map(int, content["slowest"].values()), numbers(content["slowest"]), strict=True)
-        )
-        return own, Tally(
-            int(content["soups"]), census, samples, numbers(content["unsettled"]), slowest
-        )
-    except LifeError:
-        raise
-    except (OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError):
+    if entry("version", _count) > VERSION:
+        raise LifeError(f"{name} is from a later lifeboard; upgrade with pip install -U")
+    own, own_rule = entry("seed", _text), entry("rule", lambda text: Rule(_text(text)))
+    if seed not in (None, own) or own_rule != rule:
         raise LifeError(
-            f"{name} is not the file of a search, or is damaged; name another"
-        ) from None
+            f"{name} holds a search with the seed {quoted(own)} and the rule {own_rule}; give "
+            "those to go on with it, or name another file"
+        )
+    stop = entry("soups", _count)
+
+    def number(soup: str) -> int:
+        if not (soup.startswith(own) and 0 <= int(soup[len(own) :]) < stop):
+            raise ValueError(soup)
+        return int(soup[len(own) :])
+
+    def samples(lists: dict[str, list[str]]) -> dict[str, list[int]]:
+        return {code: [number(lists[code][0]), *map(number, lists[code][1:])] for code in census}
+
+    census = entry("census", lambda counts: Counter({_code(c): _count(counts[c]) for c in counts}))
+    unsettled = entry("unsettled", lambda soups: [*map(number, soups)])
+    slowest = entry("slowest", lambda ages: [(_count(ages[soup]), number(soup)) for soup in ages])
+    return own, Tally() + Tally(stop, census, entry("samples", samples), unsettled, slowest)
+
+
+def _count(value: Any) -> int:
+    return whole(value, "a count", 0)
+
+
+def _text(value: Any) -> str:
+    if not isinstance(value, str):
+        raise TypeError(value)
+    return value
+
+
+def _code(text: str) -> str:
+    apgcode.read(text)
+    return text

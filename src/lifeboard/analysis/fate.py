@@ -144,15 +144,16 @@ def _on_plane(start: Pattern, limit: int, most: int) -> Report:
 
 
 def _rhythm(counts: list[int]) -> tuple[int, int]:
-    """Return the least period in which the population always gains the same, and that gain."""
-    series = np.array(counts, np.int64 if max(counts) < 2**62 else object)
+    """Return the least period in which the population gains the same each time, and that gain.
+
+    It is the gain at the first phase: a trail of beacons makes it differ from phase to phase.
+    """
+    series = np.array(counts, np.int64 if max(counts) < 2**61 else object)
     for period in range(1, len(counts) // 3 + 1):
-        gain = counts[period] - counts[0]
-        if (
-            counts[-1] - counts[-1 - period] == gain
-            and (series[period:] - series[:-period] == gain).all()
-        ):
-            return period, gain
+        if counts[-1] + counts[-1 - 2 * period] == 2 * counts[-1 - period]:
+            gains = series[period:] - series[:-period]
+            if (gains[period:] == gains[:-period]).all():
+                return period, int(gains[0])
     return 0, 0
 
 

@@ -124,7 +124,7 @@ def search(
     if not (executor is None or hasattr(executor, "submit")):
         raise LifeError(f"executor must be an Executor or a Dask client, not {quoted(executor)}")
     target = None if path is None else files.writable(path, [".json"])
-    if target and target.exists():
+    if target and target.exists() and target.stat().st_size:
         root, tally = checkpoint.read(target, root, rule)
         if tally.stop > soups:
             raise LifeError(

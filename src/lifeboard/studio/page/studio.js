@@ -19,6 +19,10 @@ function render({ model, el }) {
   const catalogue = makeCatalogue(send);
   const zoom = (steps) =>
     send("zoom", { x: ui.field.clientWidth / 2, y: ui.field.clientHeight / 2, steps });
+  const nudgeSpeed = (steps) => {
+    ui.speed.stepUp(steps);
+    ui.speed.oninput();
+  };
   let noticeTimer;
   let undrawn = 0;
 
@@ -32,8 +36,8 @@ function render({ model, el }) {
       const { clientWidth: width, clientHeight: height } = ui.field;
       if (width && height) send("resize", { width, height });
     },
-    faster: () => send("speed", { index: view.frame.speed + 1 }),
-    slower: () => send("speed", { index: Math.max(0, view.frame.speed - 1) }),
+    faster: () => nudgeSpeed(1),
+    slower: () => nudgeSpeed(-1),
     zoomIn: () => zoom(1),
     zoomOut: () => zoom(-1),
     fit: () => send("fit"),
