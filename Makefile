@@ -8,7 +8,8 @@ run: .venv/run.stamp
 	@$(BIN)/life run r-pentomino --size 50 --edge dead
 
 test: lint
-	$(BIN)/pytest --quiet --numprocesses auto --maxprocesses 4
+	$(BIN)/python -m compileall -q src
+	$(BIN)/pytest --quiet --numprocesses auto --maxprocesses 4 --dist worksteal
 
 # Some of the suites only: make bench SUITES="boards files"
 bench: .venv/dev.stamp

@@ -1,5 +1,7 @@
 """The plain stepper that every engine is held to. It shares no code with lifeboard."""
 
+from functools import cache
+
 import numpy as np
 
 
@@ -13,6 +15,7 @@ def soup(shape, seed=0, density=0.5):
     return (np.random.default_rng(seed).random(shape) < density).astype(np.uint8)
 
 
+@cache
 def table(rule="B3/S23"):
     """Return the next state for each of the 512 neighbourhoods, read as binary row by row."""
     birth, survival = rule[1:].split("/S")

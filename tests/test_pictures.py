@@ -46,9 +46,9 @@ def test_a_still_life_keeps_its_time_and_its_caption_moves():
     assert len({frame.tobytes() for frame in frames}) == 11
 
 
-def test_ten_thousand_equal_frames_overflow_no_delay():
-    lb.Board(BLOCK).animate("block.gif", 10_000, caption=False, cell_size=1)
-    assert sum(gif_frames("block.gif")[1]) == 500 + 10_000 * 100
+def test_many_equal_frames_overflow_no_delay():
+    lb.Board(BLOCK).animate("block.gif", 1000, delay=1, caption=False, cell_size=1)
+    assert sum(gif_frames("block.gif")[1]) == 500 + 1000 * 1000  # a GIF's delay holds 655 s
 
 
 def test_a_long_animation_takes_no_more_memory_than_a_short_one():

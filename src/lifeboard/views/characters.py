@@ -56,7 +56,7 @@ def plain(film: Film, index: int = 0) -> tuple[str, Frame]:
     frame = film.frame(index, _PLAIN_ROOM if max(film.shape) <= _PLAIN_ROOM[0] else (78, 78))
     if frame.scale == 1:
         return "\n".join(_spell(frame.shades > 0, ".O")), frame
-    rows = _spell((frame.shades.astype(int) + 63) // 64, " :+%@")
+    rows = _spell(np.digitize(frame.shades, [1, 109, 158, 207]), " :+%@")
     return "\n".join([f"({frame.scale_note})", *rows]), frame
 
 
