@@ -228,3 +228,10 @@ def test_a_board_imports_no_heavy_library():
 def test_every_public_name_is_there():
     assert all(getattr(lb, name) is not None for name in lb.__all__)
     assert sorted(name for names in lb._HOMES.values() for name in names) == sorted(lb.__all__)
+
+
+def test_step_does_not_overlook_a_worlds_edge():
+    board = lb.Board("glider", 10, edge="periodic")
+    with pytest.raises(lb.LifeError, match="another edge or rule"):
+        lb.step(board, 40)
+    assert np.array_equal(lb.step(board, 40, edge="periodic"), board)

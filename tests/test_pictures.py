@@ -46,6 +46,12 @@ def test_a_still_life_keeps_its_time_and_its_caption_moves():
     assert len({frame.tobytes() for frame in frames}) == 11
 
 
+def test_show_with_a_cell_size():
+    ax = lb.Board("glider", (10, 30)).show(cell_size=7)
+    ax.figure.canvas.draw()
+    assert np.round(ax.get_window_extent().size).tolist() == [210, 70]
+
+
 def test_many_equal_frames_overflow_no_delay():
     lb.Board(BLOCK).animate("block.gif", 1000, delay=1, caption=False, cell_size=1)
     assert sum(gif_frames("block.gif")[1]) == 500 + 1000 * 1000  # a GIF's delay holds 655 s

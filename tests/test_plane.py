@@ -235,13 +235,25 @@ def test_two_first_runs_at_once_and_then_a_cache_without_numba():
     assert "numba" not in later.stderr
 
 
+def test_threads_that_all_begin_at_once():
+    script = """if True:
+        import threading, lifeboard as lb
+        from concurrent.futures import ThreadPoolExecutor
+        gate, _ = threading.Barrier(4), lb.search
+        def work(seed):
+            gate.wait()
+            return lb.Plane("r-pentomino").step(1103).population, lb.search(30, seed=seed).soups
+        print(set(ThreadPoolExecutor(4).map(work, range(4))))"""
+    assert subprocess.check_output([LIFE[0], "-c", script], text=True) == "{(116, 30)}\n"
+
+
 def test_a_cache_that_cannot_be_written_is_no_harm(monkeypatch):
     (kept, *_) = (p for folder in native._folders() for p in folder.glob("plane-*.bin"))
     monkeypatch.setattr("lifeboard.engines.plane.loops.modules", list)  # to spare the time
     monkeypatch.setattr(jit, "object_code", lambda *_: kept.read_bytes()[32:])
     Path("file").touch()
     monkeypatch.setenv("LIFEBOARD_CACHE", "file/cache")
-    assert native.load.__wrapped__("plane").address("lifeboard_result_of")
+    assert native._loaded.__wrapped__("plane").address("lifeboard_result_of")
 
 
 def test_a_long_run_under_a_cap_finishes_or_says_that_it_cannot():

@@ -1,6 +1,7 @@
 """Soup searches and Dask."""
 
 import json
+import shlex
 import signal
 import subprocess
 import sys
@@ -139,7 +140,26 @@ def test_a_file_that_an_editor_has_saved(encoding):
     assert lb.search(5, path=path) == lb.search(5, seed="été ")
 
 
+def test_a_file_that_another_search_has_taken_is_left_to_it():
+    class Meddling(ThreadPoolExecutor):
+        def submit(self, *job):
+            lb.search(2, seed="other", path="census.json")
+            return super().submit(*job)
+
+    with Meddling() as executor, pytest.raises(lb.LifeError, match="its own file"):
+        lb.search(3, seed="mine", executor=executor, path="census.json")
+    assert json.loads(Path("census.json").read_text())["seed"] == "other"
+
+
+def test_a_printed_soup_can_be_replayed(life):
+    out = life("search", "--soups", "3", "--seed", "my seed", "--rule", "HighLife")[1]
+    lifespan, _, start = out.splitlines()[-1].strip().partition("  generations: ")
+    report = json.loads(life("info", *shlex.split(start), "--json")[1])
+    assert (report["rule"], f"{report['lifespan']:,}") == ("B36/S23", lifespan)
+
+
 def test_refusals_and_the_table(life):
+    assert "visible characters" in life("search", "--seed", "a\tb")[2]
     Path("mine.json").write_text('{"my": "notes"}')
     assert "not the file of a search" in life("search -o mine.json")[2]
     assert "explosive" in life("search --rule Seeds")[2]
@@ -162,9 +182,11 @@ def test_a_dask_cluster_that_loses_a_worker(alone):
             "--host 127.0.0.1 --no-dashboard --dashboard-address 127.0.0.1:0 --scheduler-file "
             "s.json"
         )
-        start(f"scheduler --port 0 {shared}")
-        workers = [start(f"worker --no-nanny --nthreads 1 {shared}") for _ in range(2)]
-        client = stack.enter_context(Client(scheduler_file="s.json", timeout=60))
+        scheduler = start(f"scheduler --port 0 {shared}")
+        workers = [start(f"worker --no-nanny --nthreads 2 {shared}") for _ in range(2)]
+        client = stack.enter_context(
+            Client(scheduler_file="s.json", timeout=60, set_as_default=False)
+        )
         client.wait_for_workers(2, timeout=60)
         command = (
             f"search --soups {SOUPS} --seed test --json --scheduler {client.scheduler.address}"
@@ -177,7 +199,17 @@ def test_a_dask_cluster_that_loses_a_worker(alone):
         assert search.poll() is None
         workers[0].kill()
         result = json.loads(search.communicate(timeout=120)[0])
-    assert (result["census"], result["samples"]) == (alone.census, alone.samples)
+        assert (result["census"], result["samples"]) == (alone.census, alone.samples)
+
+        endless = [*LIFE, *command.split(), "--soups", "1e9", "-o", "census.json"]
+        search = stack.enter_context(subprocess.Popen(endless, stderr=subprocess.PIPE, text=True))
+        stack.callback(search.kill)
+        while not Path("census.json").exists() and search.poll() is None:
+            time.sleep(0.02)
+        client.close()
+        scheduler.kill()
+        err = search.communicate(timeout=120)[1]
+    assert (search.returncode, err.count("\n"), "workers were lost" in err) == (2, 1, True), err
 
 
 chunks = st.lists(st.integers(1, 40), min_size=1, max_size=3).map(tuple)

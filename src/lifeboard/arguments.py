@@ -17,7 +17,9 @@ def whole(value: Any, name: str, least: int | None = None) -> int:
     """Return `value` as an int. A float will do while it is exact: whole, and below 2^53."""
     if isinstance(value, float | np.floating) and float(value).is_integer():
         if abs(float(value)) >= 2**53:
-            raise LifeError(f"{name} is {value}, a float too large to be exact; write it as 10**30")
+            raise LifeError(
+                f"{name} is {value}, a float too large to be exact; use an int, such as 10**30"
+            )
         value = int(value)
     try:
         number = operator.index(value)

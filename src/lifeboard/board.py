@@ -250,6 +250,8 @@ def step(
     """
     n, threads = whole(n, "the number of generations", 0), _as_threads(threads)
     edge, table = as_edge(edge), Rule(rule)._table
+    if isinstance(array, World) and (array._record().edge, array.rule) != (edge, Rule(rule)):
+        raise LifeError("this world has another edge or rule; use its own .step(), or .to_array()")
     if hasattr(array, "dask") and hasattr(array, "map_overlap"):
         each = partial(step, edge=edge, rule=str(rule), threads=threads or 1)
         return step_chunks(array, n, edge, each)  # type: ignore[no-any-return]

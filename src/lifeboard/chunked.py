@@ -24,7 +24,9 @@ def step_chunks(array: Any, n: int, edge: Edge, step: Callable[..., Any]) -> Any
             f"a board has rows and columns of known number, not the shape {array.shape}"
         )
     chunks, cut = array.chunks, [axis for axis in axes if len(array.chunks[axis]) > 1]
-    if not cut or not n:
+    if not n:
+        return array
+    if not cut:
         return array.map_blocks(step, n, meta=array._meta)
     depth = max(1, min(_DEEPEST, *(max(chunks[axis]) // 8 for axis in cut)))
     if n > _MOST_ROUNDS * depth:

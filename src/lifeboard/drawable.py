@@ -13,7 +13,7 @@ from .files import PathLike
 from .formats import writing
 from .formats.record import Record, Still
 from .rule import Rule
-from .views.style import ColorsLike, Style, as_colors
+from .views.style import ColorsLike, Style
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -80,13 +80,23 @@ class Drawable(ABC):
         writing.write(self._record(), path, Style.of(cell_size, colors, caption))
 
     def show(
-        self, ax: "Axes | None" = None, title: str | None = None, *, colors: ColorsLike = None
+        self,
+        ax: "Axes | None" = None,
+        title: str | None = None,
+        *,
+        cell_size: int | None = None,
+        colors: ColorsLike = None,
     ) -> "Axes":
         """Draw the cells with Matplotlib, on `ax` or in a new figure, and return the Axes."""
         from .views import figure
 
-        still = Still(self._record())
-        return figure.show(still, still.box[:2], ax, title, as_colors(colors))
+        still, style = Still(self._record()), Style.of(cell_size, colors, True)
+        if style.cell_size:
+            if ax is not None:
+                raise LifeError("an Axes has a size of its own; leave out ax or cell_size")
+            style.require_room(*still.shape)
+            ax = figure.axes_of(*(side * style.cell_size for side in still.shape))
+        return figure.show(still, still.box[:2], ax, title, style.colors)
 
     def __str__(self) -> str:
         from .views import characters

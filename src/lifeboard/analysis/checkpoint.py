@@ -3,13 +3,13 @@
 import json
 from collections import Counter
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any, TypeVar
 
 from .. import files
 from ..arguments import whole
 from ..errors import LifeError
 from ..formats import apgcode
+from ..interrupts import uninterrupted
 from ..rule import Rule
 from ..text import printable, quoted
 from .census import Tally
@@ -20,30 +20,55 @@ FORMAT, VERSION = "lifeboard census", 1
 T = TypeVar("T")
 
 
-def write(path: Path, seed: str, rule: Rule, tally: Tally) -> None:
-    """Write the state of a search. Soups are named by their seeds."""
-    census = by_count(tally.census)
-    content = {
-        "format": FORMAT,
-        "version": VERSION,
-        "seed": seed,
-        "rule": str(rule),
-        "soups": tally.stop,
-        "census": census,
-        "samples": {code: [f"{seed}{n}" for n in tally.samples[code]] for code in census},
-        "unsettled": [f"{seed}{n}" for n in tally.unsettled],
-        "slowest": {f"{seed}{n}": generation for generation, n in tally.slowest},
-    }
-    with files.replacing(path) as draft:
-        draft.write_text(json.dumps(content, indent=1) + "\n")
+class Checkpoint:
+    """A search's file. If something else writes to it meanwhile, that is an error."""
+
+    def __init__(self, path: files.PathLike, rule: Rule) -> None:
+        self.path, self.rule = files.writable(path, [".json"]), rule
+        self.name = printable(str(self.path))
+        self._seen = self._data()
+
+    def _data(self) -> bytes:
+        try:
+            return self.path.read_bytes()
+        except FileNotFoundError:
+            return b""
+        except OSError as error:
+            raise LifeError(f"cannot read {self.name}: {error.strerror}; name another") from None
+
+    def read(self, seed: str | None) -> tuple[str, Tally] | None:
+        """Return the seed and the tally, if there are any. Another search's are an error."""
+        return _parsed(self._seen, self.name, seed, self.rule) if self._seen else None
+
+    def write(self, seed: str, tally: Tally) -> None:
+        """Write the state of the search. Soups are named by their seeds."""
+        census = by_count(tally.census)
+        content = {
+            "format": FORMAT,
+            "version": VERSION,
+            "seed": seed,
+            "rule": str(self.rule),
+            "soups": tally.stop,
+            "census": census,
+            "samples": {code: [f"{seed}{n}" for n in tally.samples[code]] for code in census},
+            "unsettled": [f"{seed}{n}" for n in tally.unsettled],
+            "slowest": {f"{seed}{n}": generation for generation, n in tally.slowest},
+        }
+        data = json.dumps(content, indent=1).encode() + b"\n"
+        with uninterrupted():
+            with files.replacing(self.path) as draft:
+                draft.write_bytes(data)
+                if self._data() not in (self._seen, b""):
+                    raise LifeError(
+                        f"something else has changed {self.name}; give each search its own file"
+                    )
+            self._seen = data
 
 
-def read(path: Path, seed: str | None, rule: Rule) -> tuple[str, Tally]:
-    """Return the seed and the tally in a file, unless it belongs to another search."""
-    name = printable(str(path))
+def _parsed(data: bytes, name: str, seed: str | None, rule: Rule) -> tuple[str, Tally]:
     try:
-        content = json.loads(path.read_bytes())
-    except (OSError, ValueError, RecursionError) as error:
+        content = json.loads(data)
+    except (ValueError, RecursionError) as error:
         raise LifeError(f"{name} cannot be read as JSON ({error}); name another file") from None
     if not isinstance(content, dict) or content.get("format") != FORMAT:
         raise LifeError(f"{name} is not the file of a search; name another")

@@ -34,7 +34,7 @@ W = TypeVar("W", Board, Plane)
 
 
 def identify(
-    start: StartLike,
+    start_or_world: StartLike,
     *,
     rule: RuleLike | None = None,
     max_generations: int = MAX_GENERATIONS,
@@ -48,7 +48,7 @@ def identify(
     """
     limit = whole(max_generations, "max_generations", 1)
     most = whole(max_population, "max_population", 1)
-    resolved = starts.resolve(start)
+    resolved = starts.resolve(start_or_world)
     if resolved.record.edge:
         return _on_board(Board(resolved, rule=rule), limit)
     pattern = Plane(resolved, rule=rule).to_pattern()

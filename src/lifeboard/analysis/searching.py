@@ -1,12 +1,9 @@
 """Censusing many soups, on whatever runs the batches."""
 
 import os
-import signal
+import shlex
 import time
-from collections import deque
-from collections.abc import Iterator
-from concurrent.futures import BrokenExecutor, Executor, Future
-from contextlib import ExitStack
+from contextlib import closing
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -16,20 +13,20 @@ from ..arguments import whole
 from ..errors import LifeError
 from ..limits import usable_cores
 from ..plane import Plane
-from ..rule import Rule, RuleLike
+from ..rule import LIFE, Rule, RuleLike
 from ..starts.soups import as_text, soup
 from ..text import as_str, brief, counted, printable, quoted
 from ..views.progress import progress
-from . import census, checkpoint
+from . import batches, census
 from .census import Tally
+from .checkpoint import Checkpoint
 from .fate import by_count, lifespan_of
 from .report import label
 from .shapes import LONGEST_PERIOD
 
-_BATCH = 1000
-_PROBE = 24  # soups that are tried first, in case the rule is explosive
+_TRIAL = 24  # soups that are tried first, in case the rule is explosive
 _SAVE_SECONDS = 2.0
-_COMMON, _RARE, _LONGEST = 15, 8, 5  # rows of the table
+_COMMON, _RARE, _LONGEST, _UNSETTLED = 15, 8, 5, 20  # rows of the table
 
 
 @dataclass(frozen=True)
@@ -66,7 +63,8 @@ class SearchResult:
         lines = [
             f"{counted(self.soups, 'soup')} of {self.rule} with the seed {self.seed} left "
             f"{counted(total, 'object')} of {counted(len(codes), 'kind')}.",
-            f"\n{'Count':>13}  {'Share':>7}  Object",
+            "",
+            f"{'Count':>13}  {'Share':>7}  Object",
         ]
         for code in codes[:_COMMON]:
             lines.append(
@@ -75,26 +73,23 @@ class SearchResult:
             )
         # What moves or oscillates is a rarer find than one more large still life.
         rare = sorted(codes[_COMMON:], key=lambda code: (code[1] == "s", self.census[code], code))
-        for title, rows in (
-            (
-                "Rare finds",
-                [
-                    f"{brief(self.census[c]):>13}  {label(c, self.rule)} in "
-                    f"soup:{self.samples[c][0]}"
-                    for c in rare[:_RARE]
-                ],
-            ),
-            (
-                "Longest-lived",
-                [f"{brief(n):>13}  generations: soup:{s}" for s, n in self.longest.items()],
-            ),
-            (
-                f"Not settled, and not counted: {len(self.unsettled)}",
-                [f"{'':>15}soup:{s}" for s in self.unsettled[:20]],
-            ),
-        ):
-            lines += [f"\n{title}", *rows] if rows else []
-        return "\n".join(map(printable, "\n".join(lines).split("\n")))
+        sections = {
+            "Rare finds": [
+                (self.census[code], f"{label(code, self.rule)} in ", self.samples[code][0])
+                for code in rare[:_RARE]
+            ],
+            "Longest-lived": [(n, "generations: ", seed) for seed, n in self.longest.items()],
+            f"Not settled, and not counted: {len(self.unsettled)}": [
+                (0, "", seed) for seed in self.unsettled[:_UNSETTLED]
+            ],
+        }
+        option = "" if self.rule == LIFE else f" --rule {self.rule}"
+        for title, rows in sections.items():
+            lines += ["", title] if rows else []
+            for n, what, seed in rows:  # each ends with what `life run` takes
+                start = shlex.quote(f"soup:{seed}")
+                lines.append(f"{brief(n) if n else '':>13}  {what}{start}{option}")
+        return "\n".join(map(printable, lines))
 
     _repr_pretty_ = as_str
 
@@ -121,41 +116,33 @@ def search(
     soups, rule = whole(soups, "soups", 1), Rule(rule)
     root, tally = None if seed is None else as_text(seed), Tally()
     workers = usable_cores() if workers is None else whole(workers, "workers", 1)
+    if root and printable(root) != root:
+        raise LifeError(f"the seed {quoted(root)} could not be typed again; use visible characters")
     if not (executor is None or hasattr(executor, "submit")):
         raise LifeError(f"executor must be an Executor or a Dask client, not {quoted(executor)}")
-    target = None if path is None else files.writable(path, [".json"])
-    if target and target.exists() and target.stat().st_size:
-        root, tally = checkpoint.read(target, root, rule)
+    file = None if path is None else Checkpoint(path, rule)
+    if file and (earlier := file.read(root)):
+        root, tally = earlier
         if tally.stop > soups:
-            raise LifeError(
-                f"{printable(str(target))} already has {tally.stop} soups; ask for at least so many"
-            )
+            raise LifeError(f"{file.name} already has {tally.stop} soups; ask for at least so many")
     root = f"{os.urandom(4).hex()}_" if root is None else root
-    Plane(rule=rule)._engine()  # this refuses B0, and compiles once before the workers start
-    if len(census.count(rule, root, 0, _PROBE, thorough=False).unsettled) > _PROBE // 3:
-        raise LifeError(
-            f"most soups of {rule} do not settle, so there is no ash to count; try a rule that is "
-            "not explosive"
-        )
+    _require_ash(rule)
 
-    saved = time.monotonic()
-    with ExitStack() as stack:
-        if executor is None and workers > 1 and soups - tally.stop > 4 * _BATCH:
-            executor = _processes(workers, stack)
-        show, first = stack.enter_context(progress("Searching", soups - tally.stop)), tally.stop
-        batches = _batches(executor, rule, root, range(first, soups, _BATCH), soups, workers, stack)
+    left, due = range(tally.stop, soups), 0.0
+    with (
+        progress("Searching", soups - left.start) as show,
+        closing(batches.tallies(rule, root, left, executor, workers)) as tallies,
+    ):
         try:
-            for batch in batches:
+            for batch in tallies:
                 tally += batch
-                show(tally.stop - first)
-                if target and time.monotonic() > saved + _SAVE_SECONDS:
-                    checkpoint.write(target, root, rule, tally)
-                    saved = time.monotonic()
-        except BrokenExecutor:
-            raise LifeError("a worker process was killed; run the search again to go on") from None
+                show(tally.stop - left.start)
+                if file and time.monotonic() > due:
+                    file.write(root, tally)
+                    due = time.monotonic() + _SAVE_SECONDS
         finally:
-            if target:
-                checkpoint.write(target, root, rule, tally)
+            if file:
+                file.write(root, tally)
     counts = by_count(tally.census)
     samples = {code: [f"{root}{n}" for n in tally.samples[code]] for code in counts}
     unsettled = [f"{root}{n}" for n in tally.unsettled]
@@ -163,36 +150,13 @@ def search(
     return SearchResult(root, rule, tally.stop, counts, samples, unsettled, slowest)
 
 
-def _processes(workers: int, stack: ExitStack) -> Executor:
-    """Return loky's pool: the standard one would run the user's script again in each worker."""
-    import loky
-
-    ignoring = (signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for this process to handle
-    pool: Any = loky.ProcessPoolExecutor(
-        workers, timeout=10, initializer=signal.signal, initargs=ignoring
-    )
-    stack.callback(pool.shutdown, kill_workers=True)
-    return pool  # type: ignore[no-any-return]
-
-
-def _batches(
-    executor: Any, rule: Rule, seed: str, starts: range, stop: int, workers: int, stack: ExitStack
-) -> Iterator[Tally]:
-    """Yield the batches' tallies in order, so that a checkpoint is just a number of soups."""
-    jobs = ((rule, seed, start, min(start + _BATCH, stop)) for start in starts)
-    if executor is None:
-        yield from (census.count(*job) for job in jobs)
-        return
-    if hasattr(executor, "get_executor"):  # Dask
-        workers, executor = sum(executor.nthreads().values()), executor.get_executor(pure=False)
-    pending: deque[Future[Tally]] = deque()
-    if not type(executor).__module__.startswith("loky"):  # which ends its own, and minds cancelling
-        stack.callback(lambda: [future.cancel() for future in pending])
-    for job in jobs:
-        pending.append(executor.submit(census.count, *job))
-        if len(pending) > max(64, 8 * workers):  # enough that a slow soup holds nobody up
-            yield pending.popleft().result()
-        while pending and pending[0].done():
-            yield pending.popleft().result()
-    while pending:
-        yield pending.popleft().result()
+def _require_ash(rule: Rule) -> None:
+    """Refuse an explosive rule. The trial also compiles the engines before the workers start."""
+    if rule._table & 1:
+        raise LifeError(f"{rule} has B0, which would fill the plane at once; try a rule without it")
+    Plane(rule=rule)._engine()
+    if len(census.count(rule, "trial", 0, _TRIAL, thorough=False).unsettled) > _TRIAL // 3:
+        raise LifeError(
+            f"too many soups of {rule} do not settle, and leave no ash to count; try a rule that "
+            "is not explosive"
+        )

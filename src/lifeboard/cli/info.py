@@ -42,6 +42,10 @@ def info(
     )
     if as_json:
         facts = {field.name: getattr(report, field.name) for field in fields(report)}
-        print(json.dumps(facts | {"rule": str(report.rule), "speed": report.speed}))
+        print(
+            json.dumps(
+                facts | {"rule": str(report.rule), "speed": report.speed, "summary": report.summary}
+            )
+        )
     else:
         print(str(report).replace("max_", "--max-"))

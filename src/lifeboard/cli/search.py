@@ -1,15 +1,16 @@
 """`life search`"""
 
 import json
+import logging
 from contextlib import ExitStack
 from typing import Annotated, Any
 
 from typer import Option
 
-from .. import spelling
+from .. import files, spelling
 from ..errors import LifeError
 from ..text import quoted
-from . import notice, options
+from . import notice
 
 EXAMPLES = """\
 life search --soups 1e5 --seed mine -o census.json
@@ -47,13 +48,15 @@ def search(
     processes = None if workers is None else spelling.number(workers, "--workers", 1)
     if workers and scheduler:
         raise LifeError("a cluster has workers of its own; leave out --workers")
+    if output is not None:
+        files.writable(output, [".json"])  # before the wait for a scheduler
     with ExitStack() as stack:
         client = stack.enter_context(_client(scheduler)) if scheduler else None
         try:
             result = searching.search(
                 count,
                 seed=seed,
-                rule=options.rule(rule) or rule,
+                rule=rule,
                 executor=client,
                 workers=processes,
                 path=output,
@@ -74,12 +77,10 @@ def _client(address: str) -> Any:
         from distributed import Client
     except ImportError:
         raise LifeError('--scheduler needs the dask extra: pip install "lifeboard[dask]"') from None
+    logging.getLogger("distributed.client").setLevel(logging.CRITICAL)  # we say what went wrong
     try:
-        client = Client(address, timeout=10)
+        return Client(address, timeout=10, set_as_default=False)
     except (OSError, ValueError):
         raise LifeError(
             f"no Dask scheduler answers at {quoted(address)}; start one with `dask scheduler`"
         ) from None
-    if not client.nthreads():
-        notice(f"waiting for workers; start some with `dask worker {address}`")
-    return client

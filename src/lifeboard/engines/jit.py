@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 
 import llvmlite.binding as llvm
 
-_compiling = threading.Lock()  # LLVM's global context serves one thread at a time
+compiling = threading.RLock()  # LLVM's global context serves one thread at a time
 
 if hasattr(os, "register_at_fork"):  # a child must not inherit the lock, or LLVM, in mid-use
     os.register_at_fork(
-        before=_compiling.acquire,
-        after_in_parent=_compiling.release,
-        after_in_child=_compiling.release,
+        before=compiling.acquire,
+        after_in_parent=compiling.release,
+        after_in_child=compiling.release,
     )
 
 
@@ -54,7 +54,7 @@ class MachineCode:
 
     def __init__(self, code: str | bytes, processor: Processor) -> None:
         """Compile IR, or load what `object_code` made of some."""
-        with _compiling:
+        with compiling:
             module = _module(code if isinstance(code, str) else "", processor)
             self._engine = llvm.create_mcjit_compiler(module, _machine(processor))
             if isinstance(code, bytes):
@@ -68,7 +68,7 @@ class MachineCode:
 
 def object_code(modules: list[str], processor: Processor) -> bytes:
     """Return several modules of IR, linked and compiled, in a form that can be kept in a file."""
-    with _compiling:
+    with compiling:
         first, *others = (_module(ir, processor) for ir in modules)
         for other in others:
             first.link_in(other)
@@ -77,7 +77,7 @@ def object_code(modules: list[str], processor: Processor) -> bytes:
 
 def assembly(ir: str, processor: Processor) -> str:
     """Return the instructions that `ir` becomes on any processor, as text."""
-    with _compiling:
+    with compiling:
         llvm.initialize_all_targets()
         llvm.initialize_all_asmprinters()
         return str(_machine(processor).emit_assembly(_module(ir, processor)))

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 _ROOM = (1024, 1024)
+_MARGIN = 50  # pixels
 
 
 def show(
@@ -49,6 +50,17 @@ def show(
     ax.grid(False)
     ax.set_title(_caption(frame) if title is None else title, parse_math=False, usetex=False)
     return ax
+
+
+def axes_of(height: int, width: int) -> "Axes":
+    """Return an Axes of so many pixels, in a new figure with room for its labels."""
+    from matplotlib import pyplot
+
+    figure, wide, tall = pyplot.figure(), max(width + 2 * _MARGIN, 400), height + 2 * _MARGIN
+    figure.set_size_inches(wide / figure.dpi, tall / figure.dpi)
+    return figure.add_axes(
+        ((wide - width) // 2 / wide, _MARGIN / tall, width / wide, height / tall)
+    )
 
 
 def play(film: Film, corner: tuple[int, int], delay: float, colors: Colors) -> None:

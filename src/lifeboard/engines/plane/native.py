@@ -40,9 +40,14 @@ def _function(part: str, name: str, arguments: int) -> Callable[..., int]:
     return ctypes.CFUNCTYPE(ctypes.c_int32, *kinds)(load(part).address(f"lifeboard_{name}"))
 
 
-@cache
 def load(part: str) -> jit.MachineCode:
     """Return one part of the loops, from the cache if they are there and whole."""
+    with jit.compiling:  # a second thread's copy would be freed while it is in use
+        return _loaded(part)
+
+
+@cache
+def _loaded(part: str) -> jit.MachineCode:
     sources = [*sorted(_SOURCES.rglob("*.py")), Path(__file__), _SOURCES.with_name("layout.py")]
     key = hashlib.sha256(repr((jit.host(), llvmlite.__version__, sys.platform)).encode())
     for source in sources:

@@ -1,13 +1,12 @@
 """The plane's cells, kept whole while tiles and HashLife take turns at them."""
 
-import signal
-import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Literal, TypeAlias
 
 from ...errors import LifeError
+from ...interrupts import uninterrupted
 from ...limits import in_bytes
 from ...quadtree import Quadtree
 from ...tree import TooManyError
@@ -23,22 +22,6 @@ Method: TypeAlias = Literal["tiles", "hashlife"]
 
 _HOPELESS = 1 << 20  # steps, each of which fills the memory
 _FARTHEST = 62  # the level up to which tiles can count their places
-
-
-@contextmanager
-def uninterrupted() -> Iterator[None]:
-    """Hold back Ctrl-C until the end of the block."""
-    handler, pressed = signal.getsignal(signal.SIGINT), []
-    if threading.current_thread() is not threading.main_thread() or not callable(handler):
-        yield
-        return
-    signal.signal(signal.SIGINT, lambda *arguments: pressed.append(arguments))
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, handler)
-        if pressed:
-            handler(*pressed[0])
 
 
 class Sparse:
