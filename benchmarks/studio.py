@@ -1,22 +1,30 @@
-"""The studio's frames in a real browser of 1280x800, and how soon it pauses."""
+"""The studio's frames in a real browser of 1280x800, and how soon it pauses.
 
+Chromium is driven directly. Playwright would have it copy every frame to the driver as text, which
+takes longer than drawing it.
+"""
+
+import json
 import os
 import shutil
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import peers
 from harness import Row
+from websockets.sync.client import connect
 
 import lifeboard as lb
 
-# Counts the frames that the page has drawn, by its requests for the next.
-COUNTER = """const send = WebSocket.prototype.send;
-WebSocket.prototype.send = function (text) {
-    window.frames_ += text.includes('"frame"');
-    send.call(this, text);
+# Counts the frames that the page draws.
+COUNTER = """const { drawImage } = CanvasRenderingContext2D.prototype;
+CanvasRenderingContext2D.prototype.drawImage = function (...what) {
+    window.frames_ += 1;
+    drawImage.apply(this, what);
 };
 window.frames_ = 0;"""
 # Drags with the right button, a little in each animation frame.
@@ -30,81 +38,99 @@ PANNING = """() => {
     fire("pointerdown", performance.now());
     requestAnimationFrame(move);
 }"""
+PAUSING = """async () => {
+    const [button, start] = [document.querySelector(".lb-play"), performance.now()];
+    if (button.textContent !== "Pause") throw new Error("the jump was too short");
+    button.click();
+    while (button.textContent !== "Play") await new Promise(requestAnimationFrame);
+    return (performance.now() - start) / 1000;
+}"""
+
+
+class Page:
+    """A tab, through the DevTools protocol."""
+
+    def __init__(self, socket, address):
+        self.socket, self.session = socket, {}
+        tab = self.call("Target.createTarget", url=address)
+        self.session = self.call("Target.attachToTarget", flatten=True, **tab)
+        metrics = {"width": 1280, "height": 800, "deviceScaleFactor": 1, "mobile": False}
+        self.call("Emulation.setDeviceMetricsOverride", **metrics)
+        while not self.run('document.querySelector(".lb-zoom")?.textContent'):
+            time.sleep(0.1)
+        self.run(COUNTER)
+
+    def call(self, method, **params):
+        self.socket.send(json.dumps({"id": 1, "method": method, "params": params} | self.session))
+        return next(reply for reply in map(json.loads, self.socket) if "id" in reply)["result"]
+
+    def run(self, script):
+        reply = self.call("Runtime.evaluate", expression=script, awaitPromise=True)
+        if "exceptionDetails" in reply:
+            raise SystemExit(reply["result"]["description"])
+        return reply["result"].get("value")
+
+    def press(self, key):
+        self.run(f'document.dispatchEvent(new KeyboardEvent("keydown", {{ key: "{key}" }}))')
+
+    def frame_rate(self):
+        time.sleep(0.4)
+        start, before = time.perf_counter(), self.run("frames_")
+        time.sleep(1.5)
+        return (self.run("frames_") - before) / (time.perf_counter() - start)
+
+    def pause_time(self, generation):
+        self.run(f'document.querySelector("form input").value = "{generation}"')
+        self.run('document.querySelector("form").requestSubmit()')
+        time.sleep(3)
+        return self.run(f"({PAUSING})()")
 
 
 @contextmanager
-def opened(browser, start):
-    command = [sys.executable, "-m", "lifeboard", "studio", "--no-browser", start]
-    with subprocess.Popen(
-        command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
-    ) as server:
-        try:
-            page = browser.new_page(viewport={"width": 1280, "height": 800})
-            page.add_init_script(COUNTER)
-            page.goto(server.stdout.readline())
-            page.get_by_role("button", name="Play").wait_for()
-            yield page
-            page.close()
-        finally:
-            server.terminate()
+def opened(chromium, start):
+    with ExitStack() as stack:
 
+        def launch(*command, **pipes):
+            process = subprocess.Popen(command, stderr=subprocess.DEVNULL, text=True, **pipes)
+            stack.enter_context(process)
+            stack.callback(process.terminate)
+            return process
 
-def frame_rate(page):
-    page.wait_for_timeout(400)
-    start, before = time.perf_counter(), page.evaluate("frames_")
-    page.wait_for_timeout(1500)
-    return (page.evaluate("frames_") - before) / (time.perf_counter() - start)
-
-
-def pause_time(page, generation):
-    page.get_by_label("Go to generation").fill(generation)
-    page.keyboard.press("Enter")
-    page.wait_for_timeout(3000)
-    return page.evaluate("""async () => {
-        const [button, start] = [document.querySelector(".lb-play"), performance.now()];
-        if (button.textContent !== "Pause") throw new Error("the jump was too short");
-        button.click();
-        while (button.textContent !== "Play") await new Promise(requestAnimationFrame);
-        return (performance.now() - start) / 1000;
-    }""")
+        profile = stack.enter_context(TemporaryDirectory(ignore_cleanup_errors=True))
+        life = sys.executable, "-m", "lifeboard"
+        server = launch(*life, "studio", "--no-browser", start, stdout=subprocess.PIPE)
+        options = "--headless --disable-background-networking --remote-debugging-port=0"
+        options += " --no-sandbox" * (os.geteuid() == 0)  # its sandbox will not run as root
+        browser = launch(chromium, *options.split(), f"--user-data-dir={profile}", "about:blank")
+        note = Path(profile, "DevToolsActivePort")
+        while browser.poll() is None and not (note.exists() and note.stat().st_size):
+            time.sleep(0.1)
+        address = "ws://127.0.0.1:{}{}".format(*note.read_text().split())
+        yield Page(stack.enter_context(connect(address, proxy=None)), server.stdout.readline())
 
 
 def rows(folder):
-    from playwright.sync_api import sync_playwright
-
     galaxy, chromium = peers.PATTERNS / "HashLife/metapixel-galaxy.mc.gz", shutil.which("chromium")
     if not chromium or not galaxy.exists():
         yield Row("The studio", "Chromium, or Golly's patterns", None, "missing")
         return
     lb.Board.random(4096, seed=1).save(soup := folder / "soup.npy")
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(
-            executable_path=chromium, chromium_sandbox=os.geteuid() != 0
-        )
-        with opened(browser, soup) as page:
-            page.get_by_label("Speed").fill("6")
-            page.get_by_role("button", name="Play").click()
-            yield Row(
-                "4096x4096 soup, playing", "all in view", frame_rate(page), " frames a second", 30
-            )
-            yield Row("Pause in a jump of that soup", "", pause_time(page, "1e9"), " s", 0.25, True)
-        with opened(browser, galaxy) as page:
-            page.wait_for_timeout(1500)  # until it has loaded
-            page.evaluate(PANNING)
-            rates = {}
-            for _ in range(10):
-                rates[page.locator(".lb-zoom").inner_text()] = frame_rate(page)
-                page.keyboard.press("+")
-                page.wait_for_timeout(200)
-            worst = min(rates, key=rates.get)
-            measured = f"the slowest of ten zooms, {worst}"
-            yield Row("metapixel-galaxy, panning", measured, rates[worst], " frames a second", 30)
-        with opened(browser, peers.PATTERNS / "HashLife/unlimited-novelty.mc") as page:
-            yield Row(
-                "Pause in a jump of unlimited-novelty",
-                "",
-                pause_time(page, "1e30"),
-                " s",
-                0.25,
-                True,
-            )
+    with opened(chromium, soup) as page:
+        for key in ("ArrowUp", "ArrowUp", "ArrowUp", " "):  # 60 generations a second
+            page.press(key)
+        rate = page.frame_rate()
+        yield Row("4096x4096 soup, playing", "all in view", rate, " frames a second", 30)
+        yield Row("Pause in a jump of that soup", "", page.pause_time("1e9"), " s", 0.25, True)
+    with opened(chromium, galaxy) as page:
+        page.run(f"({PANNING})()")
+        rates = {}
+        for _ in range(10):
+            rate = page.frame_rate()
+            rates[page.run('document.querySelector(".lb-zoom").textContent')] = rate
+            page.press("+")
+        worst = min(rates, key=rates.get)
+        measured = f"the slowest of {len(rates)} zooms, {worst}"
+        yield Row("metapixel-galaxy, panning", measured, rates[worst], " frames a second", 30)
+    with opened(chromium, peers.PATTERNS / "HashLife/unlimited-novelty.mc") as page:
+        pause = page.pause_time("1e30")
+        yield Row("Pause in a jump of unlimited-novelty", "", pause, " s", 0.25, True)
