@@ -274,3 +274,10 @@ def test_the_wrong_edge_is_seen_through_a_ring_and_a_late_start():
     )
     frames = oracle.history(lb.Board("glider", 20).to_array(), 9, "alive")
     assert lb.check(frames[1:], start="glider", edge="dead").mistake == "wrong-edge"
+
+
+def test_a_mistake_is_named_when_the_frames_begin_at_generation_1():
+    frames = oracle.history(lb.Board("r-pentomino", 20).to_array(), 9, rule="B34/S23")[1:]
+    verdict = lb.check(frames, start="r-pentomino")
+    assert (verdict.mistake, verdict.generation) == ("wrong-rule", 1)
+    assert lb.check(np.roll(frames, 1, axis=1), start="r-pentomino").mistake == "wrong-start"

@@ -2,6 +2,7 @@
 
 import os
 import re
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -112,7 +113,13 @@ def judge(
     started = [r for r in readings if offsets[r.bordered, r.edge] is not None]
     if start and not started:
         ring = min(boards, key=lambda ring: ring != (_has_ring(frames) and _ring_lives(frames)))
-        return _wrong_start(boards[ring][0], start, size, base, ring)
+        due = _due_start(boards[ring][0], start, size)
+        if len(frames) > 1 and due.shape == boards[ring].shape[1:]:
+            # The frames may begin at a generation 1 that is already wrong.
+            whole = np.concatenate([due[None], boards[ring]])
+            if (found := judge(whole, base, edges, rule, start, size, False)).mistake:
+                return replace(found, bordered=ring)
+        return _wrong_start(boards[ring][0], due, start, base, ring)
 
     faults = {(r.bordered, r.edge): r.faults(rule)[0] for r in started}
     if right := [r for r in started if not faults[r.bordered, r.edge].any()]:
@@ -225,11 +232,10 @@ def _right(boards: Cells, edges: list[Edge], bordered: bool, guessed: bool) -> V
 
 
 def _wrong_start(
-    first: Cells, start: starts.Start, size: Any, base: int, bordered: bool
+    first: Cells, due: Cells, start: starts.Start, base: int, bordered: bool
 ) -> Verdict:
     name = printable(start.record.name or "the start")
     cells: list[tuple[int, int]] = []
-    due = _due_start(first, start, size)
     if due.shape != first.shape:
         text = (
             f"as the board is {dimensions(*first.shape)}, and for {name} it must be "
