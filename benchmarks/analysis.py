@@ -1,5 +1,6 @@
 """Identifying patterns, and searching soups."""
 
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 from harness import Row, agree, best, seconds
@@ -24,11 +25,16 @@ SOUPS = 200_000
 
 
 def searches():
-    results, rates = [], []
-    for workers in (1, 2):
-        time = seconds(lambda n=workers: results.append(lb.search(SOUPS, seed="bench", workers=n)))
-        rates.append(SOUPS / time)
-    agree(*results, "its search on two cores")
+    results = []
+
+    def search(workers):
+        with ThreadPoolExecutor() as fresh:  # a new thread has met no shapes yet
+            results.append(fresh.submit(lb.search, SOUPS, seed="bench", workers=workers).result())
+
+    times = best(3, **{str(n): partial(seconds, partial(search, n)) for n in (1, 2)})
+    rates = [SOUPS / time for time in times.values()]
+    for result in results:
+        agree(results[0], result, "its other searches")
     census = results[0].census
     total, name = sum(census.values()), f"{SOUPS:,} soups"
     yield Row(f"{name}, one core", "with the census", rates[0], " a second", 3000)
