@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# The tools are installed without bytecode, which is quicker. Python must keep what it then makes.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: run test bench lint lint-js format clean
 
@@ -8,7 +10,6 @@ run: .venv/run.stamp
 	@$(BIN)/life run r-pentomino --size 50 --edge dead
 
 test: lint
-	$(BIN)/python -m compileall -q src
 	$(BIN)/pytest --quiet --numprocesses auto --maxprocesses 4 --dist worksteal
 
 # Some of the suites only: make bench SUITES="boards files"
@@ -44,5 +45,5 @@ $(BIN)/pip:
 	@touch $@
 
 .venv/dev.stamp: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --disable-pip-version-check --editable ".[dev]"
+	$(BIN)/pip install --quiet --disable-pip-version-check --no-compile --editable ".[dev]"
 	@touch $@ .venv/run.stamp

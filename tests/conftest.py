@@ -21,10 +21,10 @@ settings.load_profile("seeded")
 
 
 @pytest.fixture(autouse=True, scope="session")
-def compiled():
-    """Compile the plane's engine first, so that no test sees the notice."""
-    native.load("plane")
-    native.load("soups")
+def compiled(worker_id):
+    """Compile the engines first, so that no test sees the notice. Workers share the job."""
+    for part in sorted(["plane", "soups"], reverse=worker_id == "gw1"):
+        native.load(part)
 
 
 @pytest.fixture(autouse=True)
