@@ -77,7 +77,7 @@ def _client(address: str) -> Any:
         from distributed import Client
     except ImportError:
         raise LifeError('--scheduler needs the dask extra: pip install "lifeboard[dask]"') from None
-    logging.getLogger("distributed.client").setLevel(logging.CRITICAL)  # we say what went wrong
+    logging.disable()  # Dask, Tornado and asyncio all log tracebacks when a scheduler is lost
     try:
         return Client(address, timeout=10, set_as_default=False)
     except (OSError, ValueError):
