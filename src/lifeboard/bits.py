@@ -68,6 +68,12 @@ def slabs(rows: int, words_per_row: int, multiple: int = 1) -> Iterator[slice]:
     return (slice(top, min(top + height, rows)) for top in range(0, rows, height))
 
 
+def slabs_of(box: Bounds, multiple: int = 1) -> Iterator[Bounds]:
+    """Split a box into `slabs`, from the top."""
+    for rows in slabs(box.height, words_for(box.width), multiple):
+        yield box._replace(top=box.top + rows.start, height=rows.stop - rows.start)
+
+
 def require_array(rows: int, cols: int) -> None:
     """Refuse an array of one byte a cell that would not fit in memory."""
     what = f"an array of {dimensions(rows, cols)} cells"

@@ -157,9 +157,8 @@ class Board(World):
         return self
 
     def _add(self, cells: CellSet, box: Bounds, top: int, left: int) -> None:
-        for rows in bits.slabs(box.height, bits.words_for(box.width), multiple=8):
-            slab = box._replace(top=box.top + rows.start, height=rows.stop - rows.start)
-            bits.add(self._dense.words, cells.words(slab), top + rows.start, left)
+        for slab in bits.slabs_of(box, multiple=8):
+            bits.add(self._dense.words, cells.words(slab), top + slab.top - box.top, left)
 
     @overload
     def __getitem__(self, key: tuple[int, int]) -> int: ...
@@ -249,8 +248,8 @@ def step(
     array gives a Dask array, lazily.
     """
     n, threads = whole(n, "the number of generations", 0), _as_threads(threads)
-    edge, table = as_edge(edge), Rule(rule)._table
-    if isinstance(array, World) and (array._record().edge, array.rule) != (edge, Rule(rule)):
+    edge, rule = as_edge(edge), Rule(rule)
+    if isinstance(array, World) and (array._record().edge, array.rule) != (edge, rule):
         raise LifeError("this world has another edge or rule; use its own .step(), or .to_array()")
     if hasattr(array, "dask") and hasattr(array, "map_overlap"):
         each = partial(step, edge=edge, rule=str(rule), threads=threads or 1)
@@ -259,7 +258,7 @@ def step(
     if not cells.size:
         return cells.copy()
     require_memory(cells.nbytes + 2 * cells.size, "stepping this array", "keep it in a Board")
-    dense = Dense(bits.pack(cells), cells.shape[-1], edge, table)
+    dense = Dense(bits.pack(cells), cells.shape[-1], edge, rule._table)
     for _ in dense.advance(n, threads):
         pass
     return bits.unpack(dense.words, cells.shape[-1]).astype(cells.dtype, copy=False)

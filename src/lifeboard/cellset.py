@@ -84,8 +84,7 @@ class Bitmap:
             and 0 <= box.top < box.bottom <= len(self.packed)
         ):
             return bits.scaled_down(self.packed[box.top : box.bottom], self.cols, scale)
-        slabs = bits.slabs(box.height, bits.words_for(box.width), scale)
-        parts = (box._replace(top=box.top + s.start, height=s.stop - s.start) for s in slabs)
+        parts = bits.slabs_of(box, scale)
         return np.vstack([bits.scaled_down(self.words(part), box.width, scale) for part in parts])
 
     def octets(self) -> Iterator[tuple[Integers, Integers, Cells]]:
@@ -108,9 +107,8 @@ def window(cells: CellSet, box: Bounds) -> Cells:
 
 
 def strips(cells: CellSet, box: Bounds) -> Iterator[Cells]:
-    """Yield the cells in `box` as uint8 arrays of some rows each, from the top."""
-    for rows in bits.slabs(box.height, bits.words_for(box.width)):
-        yield window(cells, box._replace(top=box.top + rows.start, height=rows.stop - rows.start))
+    """Return the cells in `box` as uint8 arrays of some rows each, from the top."""
+    return (window(cells, slab) for slab in bits.slabs_of(box))
 
 
 def places(cells: CellSet) -> Iterator[Integers]:

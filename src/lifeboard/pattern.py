@@ -93,7 +93,9 @@ class Pattern(Drawable):
             raise LifeError("the coordinates are past int64; move the pattern with shifted()")
         what = f"a list of {counted(self.population, 'cell')}"
         require_memory(32 * self.population, what, "take a window of the pattern instead")
-        return np.concatenate([np.zeros((0, 2), np.int64), *places(self._tree)]).astype(np.int64)
+        return np.concatenate([np.zeros((0, 2), np.int64), *places(self._tree)]).astype(
+            np.int64, copy=False
+        )
 
     def to_rle(self) -> str:
         """Return the text of an RLE file."""

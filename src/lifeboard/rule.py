@@ -218,6 +218,12 @@ def _table(is_alive: Callable[[int], bool]) -> int:
     return sum(is_alive(index) << index for index in range(512))
 
 
+@lru_cache(maxsize=64)
+def states_of(table: int) -> tuple[int, ...]:
+    """Return a table's 512 next states, by index."""
+    return tuple(table >> index & 1 for index in range(512))
+
+
 def _spell(table: int) -> str:
     """Return the plainest spelling: B/S, then with V or H, then with letters, and else a MAP."""
     for suffix, mask in _NEIGHBOURHOODS.items():

@@ -47,7 +47,7 @@ def tallies(
                 yield _first_result(pending, client)
         except Exception as error:
             of_dask = client and (
-                isinstance(error, OSError | RuntimeError | TimeoutError)
+                isinstance(error, OSError | RuntimeError)
                 or type(error).__module__.startswith("distributed")
             )
             if not (of_dask or isinstance(error, BrokenExecutor | CancelledError)):

@@ -7,11 +7,12 @@ and after that only looked up. What that cannot decide goes to `identify`.
 import threading
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
+from typing import Any
 
 from ..engines.plane.soups import Course, SoupMachine
 from ..rule import Rule
 from ..starts.soups import digest, soup
-from .fate import identify
+from .fate import by_count, identify
 from .objects import Cell
 from .report import Report
 from .shapes import shape_of
@@ -41,6 +42,16 @@ class Tally:
         slowest = sorted(self.slowest + later.slowest, reverse=True)[:CANDIDATES]
         unsettled = self.unsettled + later.unsettled
         return Tally(later.stop, self.census + later.census, samples, unsettled, slowest)
+
+    def named(self, seed: str) -> dict[str, Any]:
+        """Return all but `stop` in the order in which it is shown, with soups named by seed."""
+        census = by_count(self.census)
+        return {
+            "census": census,
+            "samples": {code: [f"{seed}{n}" for n in self.samples[code]] for code in census},
+            "unsettled": [f"{seed}{n}" for n in self.unsettled],
+            "slowest": {f"{seed}{n}": generation for generation, n in self.slowest},
+        }
 
 
 class _Counter:

@@ -13,7 +13,6 @@ from ..interrupts import uninterrupted
 from ..rule import Rule
 from ..text import printable, quoted
 from .census import Tally
-from .fate import by_count
 
 FORMAT, VERSION = "lifeboard census", 1
 
@@ -42,17 +41,13 @@ class Checkpoint:
 
     def write(self, seed: str, tally: Tally) -> None:
         """Write the state of the search. Soups are named by their seeds."""
-        census = by_count(tally.census)
         content = {
             "format": FORMAT,
             "version": VERSION,
             "seed": seed,
             "rule": str(self.rule),
             "soups": tally.stop,
-            "census": census,
-            "samples": {code: [f"{seed}{n}" for n in tally.samples[code]] for code in census},
-            "unsettled": [f"{seed}{n}" for n in tally.unsettled],
-            "slowest": {f"{seed}{n}": generation for generation, n in tally.slowest},
+            **tally.named(seed),
         }
         data = json.dumps(content, indent=1).encode() + b"\n"
         with uninterrupted():

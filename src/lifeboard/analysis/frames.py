@@ -107,10 +107,8 @@ def judge(
         for ring, each in boards.items()
         for edge in edges
     ]
-    offsets = {
-        (r.bordered, r.edge): _offset(boards[r.bordered][0], start, size, rule) for r in readings
-    }
-    started = [r for r in readings if offsets[r.bordered, r.edge] is not None]
+    offsets = {ring: _offset(each[0], start, size, rule) for ring, each in boards.items()}
+    started = [r for r in readings if offsets[r.bordered] is not None]
     if start and not started:
         ring = min(boards, key=lambda ring: ring != (_has_ring(frames) and _ring_lives(frames)))
         due = _due_start(boards[ring][0], start, size)
@@ -138,7 +136,7 @@ def judge(
     wrong, index = faults[chosen.bordered, chosen.edge], -kindness(chosen)[0]
     before, after = boards[chosen.bordered][index : index + 2]
     cells, shown = verdict.wrong_step(before, after, chosen.edge, rule, base)
-    generation = index + 1 + (offsets[chosen.bordered, chosen.edge] or 0)
+    generation = index + 1 + (offsets[chosen.bordered] or 0)
     how = f"Judged as {_described(before, chosen.bordered)}, with the {chosen.edge} edge"
     how += ", which fits best." if len(edges) > 1 else "."
     how += "" if start else " The first frame counts as generation 0."

@@ -87,15 +87,13 @@ def _function(
     module.__file__, troubles = str(path), []
     sys.path.insert(0, str(path.parent))
     time.sleep = lambda seconds: None
+    future = [s for s in tree.body if isinstance(s, ast.ImportFrom) and s.module == "__future__"]
     for statement in tree.body:
         if isinstance(statement, ast.While):
             continue  # the main loop
         if pyplot := sys.modules.get("matplotlib.pyplot"):
             pyplot.pause = pyplot.show = lambda *args, **options: None  # type: ignore[attr-defined]
         try:
-            future = [
-                s for s in tree.body if isinstance(s, ast.ImportFrom) and s.module == "__future__"
-            ]
             exec(compile(ast.Module([*future, statement], []), path, "exec"), vars(module))
         except (Exception, SystemExit) as error:
             troubles.append(function.describe(error))

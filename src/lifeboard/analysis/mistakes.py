@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from ..bits import Cells
 from ..edge import Edge
-from ..rule import CENTRE, Rule
+from ..rule import CENTRE, Rule, states_of
 
 _PLACES = [
     "upper left",
@@ -54,7 +54,7 @@ def outcome(nine: Sequence[NDArray[Any]], rule: Rule) -> Cells:
     index = np.zeros(nine[4].shape, np.uint16)
     for cells in nine:
         index = 2 * index + cells
-    return np.array([rule._table >> i & 1 for i in range(512)], np.uint8)[index]
+    return np.array(states_of(rule._table), np.uint8)[index]
 
 
 def diagnose(runs: Sequence[Steps], edge: Edge, rule: Rule, mistake: str) -> str | None:

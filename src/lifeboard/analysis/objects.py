@@ -11,7 +11,7 @@ from typing import NamedTuple, TypeAlias
 
 from ..formats import apgcode
 from ..pattern import Pattern
-from ..rule import LIFE
+from ..rule import LIFE, states_of
 from ..starts.classics import catalogue
 
 Cell: TypeAlias = tuple[int, int]
@@ -147,7 +147,7 @@ class _Tracer:
     def __init__(self, cells: Iterable[Cell], rule: int) -> None:
         self.owners = {cell: owner for owner, cell in enumerate(cells)}
         self._parents = list(range(len(self.owners)))
-        self._alive = [rule >> index & 1 for index in range(512)]
+        self._alive = states_of(rule)
         self._time = self.last_merge = 0
 
     def find(self, owner: int) -> int:

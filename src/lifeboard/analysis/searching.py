@@ -20,7 +20,7 @@ from ..views.progress import progress
 from . import batches, census
 from .census import Tally
 from .checkpoint import Checkpoint
-from .fate import by_count, lifespan_of
+from .fate import lifespan_of
 from .report import label
 from .shapes import LONGEST_PERIOD
 
@@ -143,11 +143,8 @@ def search(
         finally:
             if file:
                 file.write(root, tally)
-    counts = by_count(tally.census)
-    samples = {code: [f"{root}{n}" for n in tally.samples[code]] for code in counts}
-    unsettled = [f"{root}{n}" for n in tally.unsettled]
-    slowest = {f"{root}{n}": generation for generation, n in tally.slowest}
-    return SearchResult(root, rule, tally.stop, counts, samples, unsettled, slowest)
+    found = tally.named(root)
+    return SearchResult(root, rule, tally.stop, _slowest=found.pop("slowest"), **found)
 
 
 def _require_ash(rule: Rule) -> None:

@@ -18,6 +18,8 @@ from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple, Protocol, Self, TypeAlias, TypeVar
 
+from ..rule import CENTRE, states_of
+
 # The truth tables of a gate's own inputs. An expression in them is that expression's truth table.
 A, B, C = 0xF0, 0xCC, 0xAA
 PARITY = A ^ B ^ C
@@ -26,7 +28,6 @@ EXACTLY_ONE = PARITY & ~MAJORITY
 CHOICE = A & B | ~A & C
 
 INPUTS = 12
-_CENTRE = 16  # in an index of a rule's table
 
 T = TypeVar("T")
 
@@ -57,9 +58,9 @@ class Circuit(NamedTuple):
 @lru_cache(maxsize=64)
 def circuit_for(rule: int, *, ternary: bool) -> Circuit:
     """Return a small circuit for a rule's table, made for `ternary` logic or for two-input."""
-    states = tuple(rule >> index & 1 for index in range(512))
-    by_count = {(index.bit_count(), bool(index & _CENTRE)): states[index] for index in range(512)}
-    if any(by_count[i.bit_count(), bool(i & _CENTRE)] != state for i, state in enumerate(states)):
+    states = states_of(rule)
+    by_count = {(index.bit_count(), bool(index & CENTRE)): states[index] for index in range(512)}
+    if any(by_count[i.bit_count(), bool(i & CENTRE)] != state for i, state in enumerate(states)):
         diagrams = (_build(_by_diagram(states, order), ternary) for order in _ORDERS)
         return min(diagrams, key=lambda circuit: len(circuit.gates))
     if {case for case, state in by_count.items() if state} == {(3, False), (3, True), (4, True)}:

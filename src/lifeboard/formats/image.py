@@ -91,13 +91,13 @@ def _ours(pixels: Cells, layout: dict[str, Any]) -> Record:
 
 def write(record: Record, style: Style) -> Iterator[bytes]:
     """Return the pieces of a PNG, from which `read` gives the same record."""
-    png, scale = drawn(record, style, _LARGEST)
+    png, scale = drawn(record, style)
     if scale > 1:
         warn("the picture is scaled down, so it cannot be read back; .rle and .mc keep every cell")
     yield png
 
 
-def drawn(record: Record, style: Style, largest: int) -> tuple[bytes, int]:
+def drawn(record: Record, style: Style, largest: int = _LARGEST) -> tuple[bytes, int]:
     """Return a PNG of at most `largest` cells a side, and how far it had to be scaled down."""
     still = Still(record, margin=int(style.caption))
     canvas = Canvas([still], style, largest)

@@ -1,7 +1,6 @@
 """What the page may ask for. Each public method is one kind of message, and none takes a path."""
 
 import base64
-import binascii
 import re
 from collections.abc import Callable
 
@@ -16,6 +15,7 @@ from ..rule import NAMES, Rule
 from ..spelling import number, size
 from ..starts.classics import catalogue, entries
 from ..text import printable, quoted
+from ..views.frame import DELAY
 from ..views.style import Style
 from ..world import Run
 from .document import Document, world_for
@@ -90,7 +90,7 @@ class Commands(Editing):
         self._require_small(len(data) * 3 // 4)
         try:
             content = base64.b64decode(data, validate=True)
-        except (binascii.Error, ValueError):
+        except ValueError:
             raise LifeError("the upload was damaged on its way; try again") from None
         with reading.naming(name[:100]):
             self._show(world_for(starts.Start(reading.read(memoryview(content)))))
@@ -159,8 +159,8 @@ class Commands(Editing):
         makers: dict[str, Callable[[], bytes]] = {
             "rle": lambda: b"".join(rle.write(world._record())),
             "mc": lambda: b"".join(macrocell.write(world._record())),
-            "png": lambda: image.drawn(world._record(), Style(), 4096)[0],
-            "gif": lambda: animation.inline(Run(world, 100), 0.1, Style()),
+            "png": lambda: image.drawn(world._record(), Style())[0],
+            "gif": lambda: animation.inline(Run(world, 100), DELAY, Style()),
         }
         if extension not in makers:
             raise LifeError(f"there is no download {quoted(extension)}; choose rle, mc, png or gif")

@@ -4,7 +4,6 @@ from typing import Any
 
 import numpy as np
 
-from .. import bits
 from ..bits import Bounds, Cells
 from ..board import Board, step
 from ..plane import Plane
@@ -76,7 +75,7 @@ def _hint(studio: Commands) -> str:
     if not studio.pointer or studio.viewport.scale > 1:
         return ""
     cell = Bounds(*studio.viewport.cell_at(*studio.pointer), 1, 1)
-    if not bits.overlap(cell, studio.document.board or cell):
+    if not studio.document.inside(cell):
         return ""
     nine: Cells = studio.document.with_ring(cell)
     rule, alive = studio.document.world.rule, int(nine[1, 1])

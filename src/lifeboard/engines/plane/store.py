@@ -54,7 +54,7 @@ class Pool:
         arrays = self.items, self._index, self.populations, self.marks
         first, index, populations, marks = (array.ctypes.data for array in arrays)
         self.record[0] = first, self.count, room, index, populations, marks
-        native.call("reindex", self.address, self.of_blocks, 1, self.count)
+        native.call("reindex", self.address, self.of_blocks)
 
 
 class Store:

@@ -16,7 +16,6 @@ class Tiles:
     """Blocks at places that are counted in blocks. Empty tiles pile up until all are made anew."""
 
     def __init__(self, places: Ids, blocks: NDArray[np.uint32], kernel: int, room: int) -> None:
-        self.size = room * TILE_BYTES
         self._cells = aligned((room + 1, 2, 32), np.uint32)  # the last is the kernel's scratch
         self._links, self._places = np.zeros((room, 2, 4), np.int32), np.zeros((room, 2), np.int64)
         self._index, self._lists = np.zeros((2, 2 * room), np.int32)

@@ -146,10 +146,9 @@ def at(nodes: Record, id: int, field: int) -> int:
 
 
 @inlined
-def must_stop(store: Record) -> bool:
+def is_full(store: Record) -> bool:
     nodes, blocks = pool_at(store.nodes), pool_at(store.blocks)
-    room = min(nodes.room - nodes.count, blocks.room - blocks.count)
-    return bool(room < MARGIN or store.budget <= 0)
+    return bool(min(nodes.room - nodes.count, blocks.room - blocks.count) < MARGIN)
 
 
 @inlined
@@ -190,7 +189,7 @@ def known(store: Record, id: int, level: int) -> int:
 @compiled
 def work_out(store: Record, id: int, level: int) -> int:
     """Return the result of a node that does not know it, or -1 if the work must stop."""
-    if must_stop(store):
+    if is_full(store) or store.budget <= 0:
         return -1
     nodes, full = pool_at(store.nodes), store.step >= level - 2 + STEP_OFFSET
     if level == LOWEST:
@@ -205,8 +204,7 @@ def work_out(store: Record, id: int, level: int) -> int:
                 part = wide(parts[i])
                 if known(store, part, level - 1) < 0 and work_out(store, part, level - 1) < 0:
                     return -1
-            nodes_left, blocks = nodes.room - nodes.count, pool_at(store.blocks)
-            if min(nodes_left, blocks.room - blocks.count) < MARGIN:
+            if is_full(store):
                 return -1
             if stage == 0:
                 regroup(store, level - 1, parts, full)
@@ -359,11 +357,11 @@ def item_hash(pool: Record, id: int, of_blocks: int) -> Any:
 
 
 @exported
-def reindex(address: int, of_blocks: int, first: int, stop: int) -> int:
-    """Enter the items from `first` to `stop` into a pool's index, which does not have them."""
+def reindex(address: int, of_blocks: int) -> int:
+    """Enter a pool's items into its index, which is empty."""
     pool = pool_at(address)
-    index = int64s(pool.index)
-    for id in range(first, stop):
+    index, stop = int64s(pool.index), pool.count
+    for id in range(1, stop):
         soon = item_hash(pool, min(id + 16, stop - 1), of_blocks)
         prefetch(pool.index + 8 * slot_for(soon, 2 * pool.room))
         hashed = item_hash(pool, id, of_blocks)

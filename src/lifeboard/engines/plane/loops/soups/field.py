@@ -23,6 +23,13 @@ def cells(copy: int, patch: int) -> Pointer:
 
 
 @inlined
+def wipe(field: Record, patch: int) -> None:
+    """Empty a patch, in both copies."""
+    for pair in range(PATCH // 2):
+        cells(field.now, patch)[pair] = cells(field.before, patch)[pair] = 0
+
+
+@inlined
 def divided(number: int, by: int) -> tuple[int, int]:
     """Like divmod, but quicker, since no number is negative."""
     quotient = wide(np.uint32(number) // np.uint32(by))

@@ -3,7 +3,7 @@
 from ...layout import HALO, LAGS, PATCH, RESTLESS, SIDE, UNKNOWN, UNSETTLED
 from ..support import Record, compiled, exported, field_at, int32s, int64s, popcount, wide
 from .ash import clusters, may_collide
-from .field import cells, near_rim, sweep, wake
+from .field import cells, near_rim, sweep, wake, wipe
 from .ships import bring_back, sail, send_away
 
 _MIDDLE = SIDE // 2 * (SIDE + 1)
@@ -19,8 +19,7 @@ def begin(field: Record, digest: int) -> None:
     for i in range(field.reached):
         patch = wide(int32s(field.touched)[i])
         int32s(field.stamps)[patch] = 0
-        for pair in range(PATCH // 2):
-            cells(field.now, patch)[pair] = cells(field.before, patch)[pair] = 0
+        wipe(field, patch)
     for row in range(16):  # which no other patch can see yet
         bits = int32s(digest)[row // 2] >> 16 * (row & 1) & 0xFFFF
         int32s(field.now)[PATCH * _MIDDLE + HALO + row] = bits << 2 * HALO

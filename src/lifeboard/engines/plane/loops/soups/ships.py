@@ -6,7 +6,7 @@ patches round it has a stamp. Until then those are empty, so nothing is within t
 
 from ...layout import HALO, MOST_SHIPS, PATCH, SIDE
 from ..support import Pointer, Record, compiled, inlined, int32s, int64s, lowest_bit, wide
-from .field import cells, divided, flip, near_rim, wake
+from .field import cells, divided, flip, near_rim, wake, wipe
 
 _SIZE = 5  # of the box that a ship must fit in
 
@@ -59,8 +59,7 @@ def send_away(field: Record, patch: int) -> None:
             return
     for other in (first, first + 1, first + SIDE, first + SIDE + 1):
         int32s(field.stamps)[other] = 0
-    for pair in range(PATCH // 2):
-        cells(field.now, patch)[pair] = cells(field.before, patch)[pair] = 0
+    wipe(field, patch)
     ship, field.away = ship_at(field, field.away), field.away + 1
     ship[0], ship[1], ship[2], ship[3], ship[4] = shape, top, left, dy, dx
 
