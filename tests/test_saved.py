@@ -39,9 +39,12 @@ def test_a_plane(name):
     assert np.array_equal(plane, GLIDER)
 
 
-def test_a_search_goes_on():
-    shutil.copy(SAVED / "census.json", "census.json")
-    resumed, unbroken = lb.search(5, path="census.json"), lb.search(5, seed="each")
+@pytest.mark.parametrize(
+    ("name", "rule"), [("0.1/census.json", "B3/S23"), ("0.2/census-hexagonal.json", "B2/S34H")]
+)
+def test_a_search_goes_on(name, rule):
+    shutil.copy(SAVED.parent / name, "census.json")
+    resumed, unbroken = lb.search(8, path="census.json"), lb.search(8, seed="each", rule=rule)
     assert (resumed.census, resumed.samples) == (unbroken.census, unbroken.samples)
 
 
@@ -87,7 +90,7 @@ def test_states(extension):
         assert (world.to_array().tolist(), str(world.rule)) == (STATES.tolist(), "345/2/40")
 
 
-@pytest.mark.parametrize("name", ["table.pickle", "table.rle", "table.png"])
+@pytest.mark.parametrize("name", ["table.pickle", "table.rle", "table.mc", "table.png"])
 def test_a_rule_table(name):
     plane = lb.Plane(opened(name, "0.2"))
     assert np.array_equal(plane, STATES % 3)
@@ -101,6 +104,30 @@ def test_a_rule_table_within_its_pattern():
 def test_a_board_with_b0():
     expected = oracle.step(lb.Board("glider", 10), 1, "periodic", "B03/S23")
     assert np.array_equal(lb.Board(opened("b0-board.rle", "0.2")), expected)
+
+
+@pytest.mark.parametrize("extension", ["rle", "mc", "png"])
+def test_the_cells_of_our_own_board_are_the_live_ones_whatever_the_background(extension):
+    expected = lb.Board("glider", 10, edge="periodic", rule="AntiLife")
+    assert lb.Board(opened(f"antilife.{extension}", "0.2")) == expected
+
+
+def test_larger_than_life():
+    assert lb.Board(opened("wide-b0.rle", "0.2")) == lb.Board("glider", 12, rule="R2,C2,S6-9,B0-2")
+    for extension in ("rle", "mc"):
+        assert lb.load(opened(f"exact-grid.{extension}", "0.2")).shape == (4, 30)
+
+
+@pytest.mark.parametrize("name", "cells lif csv tsv txt npy mat pbm pgm".split())  # noqa: SIM905
+def test_formats_without_notes(name):
+    pattern = lb.load(opened(f"margins.{name}", "0.2"))
+    assert pattern == lb.Pattern(GLIDER).shifted(dx=5, dy=1)
+    assert pattern.shape == (None if name in ("cells", "lif") else (6, 12))
+
+
+def test_states_without_their_rule():
+    assert np.array_equal(lb.load(opened("states.csv", "0.2"), rule="345/2/40"), STATES)
+    assert np.array_equal(lb.load(opened("states.gif", "0.2"), rule="/2/3"), STATES % 3)
 
 
 @pytest.mark.parametrize("extension", ["rle", "mc"])
