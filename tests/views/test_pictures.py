@@ -1,7 +1,6 @@
 """Pictures, animations and charts, decoded again."""
 
 import base64
-import gc
 import io
 import os
 import re
@@ -116,7 +115,6 @@ def test_an_mp4_has_the_cells_and_the_timing():
     assert np.array_equal(frames[:, 4::9, 4::9, 0] < 128, expected)
 
 
-@pytest.mark.filterwarnings("ignore::ResourceWarning")  # imageio_ffmpeg leaves a broken pipe open
 @pytest.mark.parametrize("ending", ["exit 1", "cat > /dev/null; exit 1"], ids=["early", "late"])
 def test_a_failure_of_ffmpeg_is_an_error_and_spares_the_old_file(ending, monkeypatch):
     Path("ffmpeg").write_text(f"#!/bin/sh\n{ending}\n")
@@ -125,7 +123,6 @@ def test_a_failure_of_ffmpeg_is_an_error_and_spares_the_old_file(ending, monkeyp
     monkeypatch.setenv("IMAGEIO_FFMPEG_EXE", os.path.abspath("ffmpeg"))
     with pytest.raises(lb.LifeError, match="ffmpeg"):
         lb.Board("glider").animate("run.mp4", 3)
-    gc.collect()  # so that no later test gets that warning
     assert (Path("run.mp4").read_text(), sorted(os.listdir())) == ("old", ["ffmpeg", "run.mp4"])
 
 

@@ -75,6 +75,7 @@ def numbered(text: str, start: int = 0, end: int | None = None) -> Iterator[Line
 def tidy(text: str) -> str:
     """Undo what editors, forums and chats do to a pattern. Lines keep their numbers."""
     text = text.rstrip("\0\x1a\ufffd")  # the last is what one such byte becomes in UTF-16
+    text = text.removeprefix("ï»¿")  # a byte-order mark that some editor took for Latin-1
     if text[-9:].rstrip().endswith("\x1a"):
         text = text.rstrip("\x1a \r\n")
     if "\r" in text:

@@ -3,11 +3,10 @@
 import io
 import itertools
 import json
-import struct
+import subprocess
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
-from types import ModuleType
 from typing import TYPE_CHECKING, BinaryIO, TypeAlias
 
 import numpy as np
@@ -139,51 +138,45 @@ def _gif_frames(canvas: AnyCanvas, delay: float) -> Generator[bytes, None, None]
 
 @contextmanager
 def _mp4(canvas: AnyCanvas, path: Path, delay: float) -> Iterator[AddFrame]:
+    """Write an MP4. imageio-ffmpeg's own writer would not tell how ffmpeg has ended."""
     height, width = (side + side % 2 for side in canvas.shape)  # H.264 wants even sides
     repeats = max(1, round(delay / 0.1))  # players stumble over very low frame rates
     period = delay / repeats
-    encoder = _ffmpeg().write_frames(
-        f"file:{path}",
-        (width, height),
-        fps=1 / period,
-        codec="libx264",
-        quality=None,
-        macro_block_size=2,
-        ffmpeg_log_level="error",
-        output_params=["-crf", "16", "-f", "mp4"],
+    options = (
+        f"-v error -y -f rawvideo -pix_fmt rgb24 -s {width}x{height} -r {1 / period} -i - "
+        "-vcodec libx264 -pix_fmt yuv420p -crf 16 -f mp4"
     )
+    with shielding_children():
+        ffmpeg = subprocess.Popen(
+            [_ffmpeg(), *options.split(), f"file:{path}"],
+            stdin=subprocess.PIPE,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),  # Windows's shield
+        )
 
     def add(index: int) -> None:
+        assert ffmpeg.stdin
         image = canvas.image(canvas.pixels(index)).crop((0, 0, width, height))
         data = image.convert("RGB").tobytes()
         for _ in range(repeats if index else max(1, round(START_DELAY / period))):
             try:
-                encoder.send(data)
+                ffmpeg.stdin.write(data)
             except OSError:
                 raise LifeError(_FFMPEG_FAILED) from None
 
-    with closing(encoder):
-        with shielding_children():
-            encoder.send(None)  # this starts ffmpeg
+    try:
         yield add
-    if not _is_finished(path):  # write_frames does not look at how ffmpeg ends
+    except BaseException:
+        ffmpeg.kill()
+        raise
+    finally:
+        ffmpeg.communicate()
+    if ffmpeg.returncode:
         raise LifeError(_FFMPEG_FAILED)
 
 
-def _is_finished(mp4: Path) -> bool:
-    """Return whether a file's boxes fill it exactly, and end with the index, as ffmpeg's do."""
-    size, offset, kind = mp4.stat().st_size if mp4.exists() else 0, 0, b""
-    while offset + 16 <= size:
-        with mp4.open("rb") as file:
-            file.seek(offset)
-            length, kind, long_length = struct.unpack(">I4sQ", file.read(16))
-        offset += (long_length if length == 1 else length) or size
-    return (offset, kind) == (size, b"moov")
-
-
-def _ffmpeg() -> ModuleType:
+def _ffmpeg() -> str:
     try:
         import imageio_ffmpeg
     except ImportError:
         raise LifeError('.mp4 needs the video extra: pip install "lifeboard[video]"') from None
-    return imageio_ffmpeg  # type: ignore[no-any-return]
+    return str(imageio_ffmpeg.get_ffmpeg_exe())
