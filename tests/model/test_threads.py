@@ -1,5 +1,7 @@
 """One world, and several threads."""
 
+import os
+import signal
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -169,3 +171,27 @@ def test_a_signal_handler_may_read_while_another_thread_waits():
     writer.join(20)
     waiting.join(20)
     assert order == ["handler", "other"]
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="it needs fork")
+@pytest.mark.filterwarnings("ignore:.*multi-threaded:DeprecationWarning")
+def test_a_forked_child_never_waits_for_a_thread_that_it_does_not_have():
+    busy, idle, begun, forked = lb.Board(SOUP), lb.Board(SOUP), threading.Event(), threading.Event()
+    writer = threading.Thread(
+        target=simulation_of(busy)._lock.write, args=[lambda: (begun.set(), forked.wait())]
+    )
+    writer.start()
+    begun.wait()
+    if not (child := os.fork()):
+        try:
+            signal.alarm(20)
+            for use in (busy.step, busy.to_array):
+                with pytest.raises(lb.LifeError, match="forked"):
+                    use()
+            os._exit(int(not np.array_equal(idle.step(3), FRAMES[3])))
+        finally:
+            os._exit(1)
+    forked.set()
+    writer.join()
+    assert os.waitpid(child, 0)[1] == 0
+    assert np.array_equal(busy.step(3), FRAMES[3])

@@ -1,8 +1,12 @@
 """Letting several threads use one world."""
 
+import os
 from collections.abc import Callable, Generator, Iterator
 from threading import RLock
 from typing import TypeAlias, TypeVar, TypeVarTuple
+from weakref import WeakSet
+
+from ..support.errors import LifeError
 
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
@@ -75,13 +79,26 @@ class _FairLock:
 
     def __init__(self) -> None:
         self._gate, self._lock = RLock(), RLock()
-        self._wanted = False
+        self._wanted = self._orphaned = False
+        _LOCKS.add(self)
+
+    def after_fork(self) -> None:
+        """Forget the other threads, which a child does not have. One may have held the lock."""
+        self._gate, self._wanted = RLock(), False
+        self._orphaned = not self._lock.acquire(False)
+        if not self._orphaned:
+            self._lock.release()
 
     def hold(self, function: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
         try:
             # RLock has no public way to ask whether this thread holds it.
             give_way = self._wanted and not self._lock._is_owned()  # type: ignore[attr-defined]  # noqa: SLF001
             if give_way or not self._lock.acquire(False):
+                if self._orphaned:
+                    raise LifeError(
+                        "this process was forked while another thread was using this world; give "
+                        "it a copy() that was made before the fork"
+                    )
                 with self._gate:
                     self._wanted = True
                     self._lock.acquire()
@@ -92,3 +109,13 @@ class _FairLock:
                 self._lock.release()
             except RuntimeError:  # Ctrl-C came while it was waiting
                 pass
+
+
+def _after_fork() -> None:
+    for lock in _LOCKS:
+        lock.after_fork()
+
+
+_LOCKS: WeakSet[_FairLock] = WeakSet()
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_after_fork)
