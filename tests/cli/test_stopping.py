@@ -26,9 +26,9 @@ pytestmark = pytest.mark.slow
 
 BOARD = "run random --seed 1 --size 30 --edge periodic"
 EVERYTHING = "-o a.rle -o a.mc -o a.png -o a.csv -o a.gif --frames f.npy --populations p.csv"
-STATUS = {signal.SIGINT: 130, signal.SIGTERM: 143}
+STATUS = {signal.SIGINT: 130, signal.SIGTERM: 143, getattr(signal, "SIGHUP", None): 129}
 
-signals = pytest.mark.parametrize("number", STATUS)
+signals = pytest.mark.parametrize("number", [*filter(None, STATUS)])
 posix = pytest.mark.skipif(sys.platform == "win32", reason="it needs POSIX signals and limits")
 
 
@@ -281,6 +281,29 @@ def test_ctrl_c_that_also_ends_the_reader_of_the_messages(life):
         process.send_signal(signal.SIGINT)
     assert process.returncode == 130
     assert_as_if_unbroken(life, command, lb.Board("a.rle").generation)
+
+
+@posix
+def test_closing_the_terminal_while_it_shows_progress(life):
+    command, (terminal, device) = f"{BOARD} --every 100 -o a.rle --frames f.npy", os.openpty()
+    arguments = [*LIFE, *f"{command} -n 1e7".split()]
+    options = {"preexec_fn": lambda: os.login_tty(device), "env": os.environ | {"TERM": "xterm"}}
+    with subprocess.Popen(arguments, **options) as process:
+        os.close(device)
+        while b"Running" not in os.read(terminal, 9999):
+            pass
+        os.close(terminal)
+    assert (process.returncode, sorted(os.listdir())) == (129, ["a.rle", "f.npy"])
+    assert_as_if_unbroken(life, command, lb.Board("a.rle").generation)
+
+
+@posix
+def test_a_run_under_nohup_goes_on(life, signal_at):
+    before = signal.signal(signal.SIGHUP, signal.SIG_IGN)
+    signal_at(3, number=signal.SIGHUP)
+    status = life(f"{BOARD} -n 9 -o a.rle")[0]
+    signal.signal(signal.SIGHUP, before)
+    assert (status, lb.Board("a.rle").generation) == (0, 9)
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from contextlib import suppress
 from typing import TextIO
 
 from ..support.errors import LifeError, LifeWarning
-from ..support.interrupts import Terminated, sigterm_as_ctrl_c
+from ..support.interrupts import Terminated, termination_as_ctrl_c
 from ..support.text import printable
 
 
@@ -20,7 +20,7 @@ def main(args: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a name that the encoding lacks is no failure
     try:
-        with sigterm_as_ctrl_c(), warnings.catch_warnings():
+        with termination_as_ctrl_c(), warnings.catch_warnings():
             warnings.simplefilter("default", LifeWarning)
             warnings.showwarning = lambda message, *_, **__: notice(str(message))
             from . import app, options  # here, so that Ctrl-C during the imports is handled too
@@ -36,7 +36,7 @@ def main(args: Sequence[str] | None = None) -> int:
             sys.stdout.flush()
         except OSError:
             _discard(sys.stdout)
-        return 143 if isinstance(interrupt, Terminated) else 130
+        return int(interrupt.args[0]) if isinstance(interrupt, Terminated) else 130
     except OSError as error:
         _discard(sys.stdout)
         if _is_closed_pipe(error):

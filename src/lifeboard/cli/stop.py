@@ -1,4 +1,4 @@
-"""What ends a run early: Ctrl-C, SIGTERM, or a lack of memory."""
+"""What ends a run early: Ctrl-C, SIGTERM, a closed terminal, or a lack of memory."""
 
 import math
 import signal
@@ -36,7 +36,7 @@ class Stop:
 
     def _count(self, number: int) -> None:
         now = time.monotonic()
-        if number == signal.SIGTERM:
+        if number != signal.SIGINT:
             self._deadline = min(self._deadline, now + _GRACE)
         if now > self._last_signal + _ECHO:
             self._signals, self._last_signal = self._signals + 1, now

@@ -5,32 +5,33 @@ import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
+_TERMINATING: list[int] = [signal.SIGTERM]
 _STOPPING: list[int] = [signal.SIGINT, signal.SIGTERM]
 if sys.platform != "win32":
-    _STOPPING.append(signal.SIGALRM)  # which is how a time limit is usually made
+    _TERMINATING.append(signal.SIGHUP)  # the terminal was closed
+    _STOPPING += [signal.SIGHUP, signal.SIGALRM]  # a time limit is usually made with an alarm
 
 
 class Terminated(SystemExit, KeyboardInterrupt):
-    """What SIGTERM raises. It is caught as Ctrl-C is, and if it is not, Python ends quietly."""
+    """What SIGTERM and SIGHUP raise. It is caught as Ctrl-C is, or else Python ends quietly."""
 
 
 @contextmanager
-def sigterm_as_ctrl_c() -> Iterator[None]:
-    """Have SIGTERM raise `Terminated`. Left alone, it ends the process with no clearing up."""
+def termination_as_ctrl_c() -> Iterator[None]:
+    """Have those two raise `Terminated`. Left alone, they end the process with no clearing up."""
 
     def terminate(number: int, _: object) -> None:
         raise Terminated(128 + number)
 
-    if threading.current_thread() is not threading.main_thread():  # handlers run only there
+    with ExitStack() as stack:
+        if threading.current_thread() is threading.main_thread():  # handlers run only there
+            for number in _TERMINATING:
+                if (before := signal.getsignal(number)) != signal.SIG_IGN:  # as under nohup
+                    stack.callback(signal.signal, number, before or signal.SIG_DFL)
+                    signal.signal(number, terminate)
         yield
-        return
-    before = signal.signal(signal.SIGTERM, terminate)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGTERM, before or signal.SIG_DFL)
 
 
 @contextmanager

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from typing import TextIO, TypeAlias
 
-from ..support.interrupts import sigterm_as_ctrl_c
+from ..support.interrupts import termination_as_ctrl_c
 
 # Waits up to so many seconds, and returns the keys that were pressed.
 KeyReader: TypeAlias = Callable[[float], list[str]]
@@ -48,7 +48,7 @@ def write(text: str) -> None:
 @contextmanager
 def full_screen() -> Iterator[KeyReader]:
     """Take over the screen and the keyboard. Both are given back, whatever ends the block."""
-    with sigterm_as_ctrl_c(), _keyboard() as read_keys, ExitStack() as stack:
+    with termination_as_ctrl_c(), _keyboard() as read_keys, ExitStack() as stack:
         stack.callback(write, _LEAVE)
         write(_ENTER)
         yield read_keys

@@ -3,7 +3,7 @@
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from contextvars import ContextVar
 
 from .console import is_terminal
@@ -61,8 +61,14 @@ def _bar(what: str, stack: ExitStack) -> Callable[[float, str], None]:
         redirect_stdout=False,
     )
     task = bar.add_task(what, total=1, left="")
-    stack.enter_context(bar)
-    return lambda share, left: bar.update(task, completed=share, left=left, refresh=True)
+
+    def draw(action: Callable[..., None], *args: object, **values: object) -> None:
+        with suppress(OSError):  # the terminal was closed, and there may be work to save
+            action(*args, **values)
+
+    stack.callback(draw, bar.stop)
+    draw(bar.start)
+    return lambda share, left: draw(bar.update, task, completed=share, left=left, refresh=True)
 
 
 def _time_left(seconds: float) -> str:
