@@ -71,6 +71,17 @@ def test_rule_30_has_its_published_middle_column():
     assert "".join(map(str, plane.window(0, 0, 16, 1).ravel())) == "1101110011000101"
 
 
+def test_rule_30_says_why_one_row_will_not_do():
+    row = [[0, 0, 1, 0, 0]]
+    for step in (lb.Board(row, rule="W30").step, lambda: lb.step(row, rule="W30")):
+        with pytest.raises(lb.LifeError, match="each generation as the next row below"):
+            step()
+
+
+def test_b0_is_spelled_without_the_middle():
+    assert str(lb.Rule("R2,C2,S6-9,B0-2")) == "R2,C0,M0,S6..9,B0..2,NM"
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [

@@ -104,6 +104,7 @@ def test_small_boards_that_other_programs_got_wrong(before, edge, rule, after):
     ("start_word", "start", "edge_word", "edge"),
     [
         ("Light Weight Spaceship", "lwss", "tot", "dead"),
+        ("Medium Weight Spaceship", "mwss", "tot", "dead"),
         ("Middle Weight Spaceship", "mwss", "Lebendig", "alive"),
         ("heavyweight-spaceship", "hwss", "periodisch", "periodic"),
         ("R_pentomino", "r-pentomino", "PBC", "periodic"),

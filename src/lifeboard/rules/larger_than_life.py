@@ -122,7 +122,7 @@ def _ranges(text: str, most: int, middle: int, less: int) -> Ranges:
 def _spelling(radius: int, states: int, born: Ranges, survives: Ranges, code: str) -> str:
     """Return the older notation if that will do, since more programs read it."""
     if len(born) == len(survives) == 1:
-        middle = int(code[0] not in "GW")
+        middle = int(code[0] not in "GW" and born[0][0] > 0)  # Golly runs B0 otherwise with M1
         counts = (
             f"S{survives[0][0] + middle}..{survives[0][1] + middle},B{born[0][0]}..{born[0][1]}"
         )

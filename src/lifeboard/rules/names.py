@@ -61,7 +61,14 @@ REFUSED = {
     r"3D[\d,.]*/.*|BusyBoxes[MW]?|BBW?": "a rule in three dimensions",
 }
 
-# The same for CAViewer.
+# Other families that people ask for, which no rule table stands for.
+UNSUPPORTED = {
+    "Lenia|Smooth ?Life|Primordia": "a rule with continuous states",
+    r"Critters|Tron|Margolus.*|BBM|Billiard.*|MS,D[\d;]+|M(\d+,){15}\d+": "a rule for 2x2 blocks",
+    r"(g\d+)?r\d+b[\da-f]+s[\da-f]+z?": "in Catagolue's hexadecimal notation",
+}
+
+# What CAViewer runs and lifeboard does not.
 OF_CAVIEWER = {
     r"R\d+,I\d.*": "an Integer HROT rule",
     r"R\d+,D\d.*": "a Deficient HROT rule",

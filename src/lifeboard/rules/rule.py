@@ -11,7 +11,7 @@ from ..support.errors import Advice, LifeError, Remedy, did_you_mean, prefixed
 from ..support.text import folded, quoted
 from . import generations, larger_than_life, two_state, wolfram
 from .family import Definition, UnusableRuleError
-from .names import MORE_NAMES, NAMES, OF_CAVIEWER, REFUSED
+from .names import MORE_NAMES, NAMES, OF_CAVIEWER, REFUSED, UNSUPPORTED
 from .symmetry import Offset, Symmetry
 from .tables import built_in
 from .tree import RuleTree
@@ -194,6 +194,15 @@ def require_two_state(rule: Rule, what: str) -> two_state.TwoState:
     )
 
 
+def require_room(rule: Rule, rows: int) -> None:
+    """Refuse a board of so many rows, if the rule cannot do there what its name promises."""
+    if rows == 1 and isinstance(definition_of(rule), wolfram.Wolfram):
+        raise LifeError(
+            f"the rule {rule} keeps its live cells, and draws each generation as the next row "
+            "below; put the start at the top of a board with a row for each, or use the plane"
+        )
+
+
 @lru_cache(maxsize=256)
 def has_b0(rule: Rule) -> bool:
     """Return whether a cell is born where all are dead."""
@@ -285,6 +294,9 @@ def _why_unknown(text: str) -> str:
     for form, family in REFUSED.items():
         if re.fullmatch(form, text, re.I):
             return f"is {family}, which lifeboard does not run; use Golly"
+    for form, family in UNSUPPORTED.items():
+        if re.fullmatch(form, text, re.I):
+            return f"is {family}, which is not supported; write a rule like B3/S23 or R2,C2,S6-9,B7"
     if text.lower().endswith(SUFFIXES):
         return Advice("is the name of a file", Remedy.RULE_FILE, "; read it with Rule.from_file()")
     # Many rules are called something-Life, and one of those is no slip of the finger for another.

@@ -19,10 +19,12 @@ def parse(text: str) -> TwoState | None:
         raise UnusableRuleError(
             "is no even number from 0 to 254; an odd one would fill all rows at once"
         )
-    return _Wolfram(number)
+    return Wolfram(number)
 
 
-class _Wolfram(TwoState):
+class Wolfram(TwoState):
+    """One of those rules."""
+
     def __init__(self, number: int) -> None:
         super().__init__(tuple(1 if i & CENTRE else number >> (i >> 6) & 1 for i in range(512)))
         self.spelling = f"W{number}"

@@ -35,6 +35,7 @@ PLACINGS = {
 
 LONG_NAMES = {
     "Light Weight Spaceship": "lwss",
-    "Middle Weight Spaceship": "mwss",
+    "Medium Weight Spaceship": "mwss",
+    "Middle Weight Spaceship": "mwss",  # as LifeWiki has it
     "Heavy Weight Spaceship": "hwss",
 }

@@ -19,7 +19,7 @@ from ...cells.combining import Edit, Operation
 from ...cells.grids import Joined
 from ...cells.layers import Layers, depth_for, layers_of
 from ...cells.topology import Rectangle
-from ...rules.rule import Rule
+from ...rules.rule import Rule, require_room
 from ...support.interrupts import uninterrupted
 from ...support.limits import require_memory
 from ..crew import Crew
@@ -221,6 +221,8 @@ class Dense:
 
         board, rule, processor = self._topology, self._rule, self._compile_for()
         boards = len(self._state.current.words) // (self._layers * board.shape[0])
+        if isinstance(rule, Rule):
+            require_room(rule, board.shape[0])
         if isinstance(rule, Rule) and not has_circuit(rule):
             from . import byte_plan
 
