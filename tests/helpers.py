@@ -2,6 +2,7 @@
 
 import base64
 import os
+import re
 import shutil
 import sys
 from pathlib import Path
@@ -119,3 +120,11 @@ METHUSELAHS = [
     ("edna", 31192, 3600),
     ("fred", 35426, 3259),
 ]
+
+
+def offers(load):
+    """Return the keywords that the error of a function offers, each read back from its text."""
+    with pytest.raises(lb.LifeError, match="reading that is meant") as error:
+        load()
+    found = re.findall(r"  (\w+=.*)", str(error.value))
+    return [eval(f"dict({keywords})") for keywords in found]

@@ -1,4 +1,4 @@
-"""The public names, signatures and flags. Programs rely on them, so the list may only grow."""
+"""The public names, signatures and flags. Programs rely on them, so none changes by accident."""
 
 import inspect
 from dataclasses import fields, is_dataclass

@@ -128,6 +128,8 @@ def test_formats_without_notes(name):
 def test_states_without_their_rule():
     assert np.array_equal(lb.load(opened("states.csv", "0.2"), rule="345/2/40"), STATES)
     assert np.array_equal(lb.load(opened("states.gif", "0.2"), rule="/2/3"), STATES % 3)
+    with pytest.raises(lb.LifeError, match="more than two states"):
+        lb.load(opened("states.gif", "0.2"))
 
 
 @pytest.mark.parametrize("extension", ["rle", "mc"])

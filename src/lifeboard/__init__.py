@@ -11,7 +11,7 @@ import lazy_loader
 
 from . import old_names
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 # Each name is imported at its first use, so that nobody waits for a part they do not need.
 __getattr__, _, __all__ = lazy_loader.attach_stub(__name__, __file__)

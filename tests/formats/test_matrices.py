@@ -9,6 +9,7 @@ import oracle
 import pytest
 import scipy.io
 import scipy.sparse
+from helpers import offers
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image
@@ -37,7 +38,7 @@ def colored(dead, alive):
     return np.array([dead, alive], np.uint8)[FIELD]
 
 
-NEGATIVE = np.pad(255 * FIELD, 1)
+WITH_MARGIN = np.pad(FIELD, 1)
 OCTAVE = "# Created by Octave\n# name: N\n# type: scalar\n5\n\n\n# name: field\n# type: "
 BINARY = [
     saved(np.save, FIELD),
@@ -119,9 +120,9 @@ def test_a_small_table_is_not_taken_for_its_own_labels():
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ("0,1,0\n0,2,0\n", "line 2: column 2 holds '2'"),
-        ("0,2,1\n0,1,0\n0,1,0", "line 1: column 2 holds '2'"),
-        ("0,l,0\n0,1,0\n0,1,0", "line 1: column 2 holds 'l'"),
+        ("0,1,0\n0,2,0\n", "line 2, column 2 holds '2'"),
+        ("0,2,1\n0,1,0\n0,1,0", "line 1, column 2 holds '2'"),
+        ("0,l,0\n0,1,0\n0,1,0", "line 1, column 2 holds a third symbol, 'l'"),
         ("0 1 0\n0 1 0\n0 0.5 0", "line 3: column 2 holds '0.5'"),
         ("#DIV/0!,1\n0,1\n1,1", "line 1: column 1"),
         ("0120\n0110\n0110", "line 1"),
@@ -135,7 +136,6 @@ def test_a_small_table_is_not_taken_for_its_own_labels():
         (b"MATLAB 7.3 MAT-file".ljust(124) + b"\0\2IM" + bytes(400), "'-v7'"),
         (saved(scipy.io.savemat, {"field": FIELD * 1.0}, format="4"), "version 4.*'-v7'"),
         ("P1\n5 5\n" + table(" "), "cut short"),
-        (image(colored((68, 1, 84), (253, 231, 37))), "no light background"),
         (image(255 * FIELD)[:45], "damaged"),
     ],
     ids=lambda value: repr(value[:30]),
@@ -145,11 +145,22 @@ def test_faults(content, message):
         lb.parse(content)
 
 
-@pytest.mark.parametrize("content", [image(NEGATIVE), image(255 - NEGATIVE, "PPM")])
-def test_a_picture_that_looks_like_a_negative_is_noticed(content):
-    with pytest.warns(lb.LifeWarning, match="invert"):
-        pattern = lb.parse(content)
-    assert (1 - pattern.to_array()).sum() == 5
+@pytest.mark.parametrize(
+    "colors",
+    [((0, 0, 0), (255, 255, 255)), ((0, 0, 0), (0, 255, 0)), ((68, 1, 84), (253, 231, 37))],
+)
+def test_an_image_that_is_mostly_dark_asks(colors):
+    content = image(np.array(colors, np.uint8)[WITH_MARGIN])
+    assert offers(lambda: lb.parse(content)) == [{"alive": "light"}, {"alive": "dark"}]
+    assert np.array_equal(lb.parse(content, alive="light"), WITH_MARGIN)
+    assert np.array_equal(lb.parse(content, alive="dark"), 1 - WITH_MARGIN)
+
+
+def test_a_pgm_has_white_alive_unless_it_is_told():
+    content = image(255 - 255 * WITH_MARGIN, "PPM")
+    with pytest.warns(lb.LifeWarning, match="--alive dark"):
+        assert np.array_equal(lb.parse(content), 1 - WITH_MARGIN)
+    assert np.array_equal(lb.parse(content, alive="dark"), WITH_MARGIN)
 
 
 def test_a_variable_may_have_any_letters():

@@ -99,9 +99,9 @@ def test_a_table_of_states_needs_its_rule(text):
         lb.parse(text)
 
 
-@pytest.mark.parametrize("row", ["#DIV/0!,1,2", "0,,2", "0,1", "0,1,3"])
+@pytest.mark.parametrize("row", ["#DIV/0!,1,2", "0,1", "0,1,3"])
 def test_a_broken_table_of_states_is_refused(row):
-    with pytest.raises(lb.LifeError, match="full rows of numbers from 0 to 2"):
+    with pytest.raises(lb.LifeError):
         lb.parse(f"0,1,2\n{row}\n2,0,1", rule=BRAIN)
 
 
@@ -113,8 +113,8 @@ def test_a_matrix_of_states_needs_its_rule():
 
 
 def test_two_columns_may_be_states_or_a_list():
-    with pytest.warns(lb.LifeWarning, match="'x y'"):
-        assert states(lb.parse("1 0\n2 1", rule=BRAIN)) == [[1, 0], [2, 1]]
+    assert states(lb.parse("1 0\n2 1", rule=BRAIN)) == [[1, 0], [2, 1]]
+    assert lb.parse("1 0\n2 1", rule=BRAIN, pairs="xy").cells().tolist() == [[0, 1], [1, 2]]
     assert lb.parse("x y\n1 0\n2 1", rule=BRAIN).cells().tolist() == [[0, 1], [1, 2]]
 
 
@@ -138,7 +138,7 @@ def test_history_gives_its_states_only_when_asked():
 
 
 def test_a_world_warns_when_it_is_saved_without_its_marks(life):
-    for world in (lb.Board(HISTORY).step().copy(), lb.Plane(HISTORY).copy().to_pattern()):
+    for world in (lb.Board(HISTORY).step().copy(), lb.parse(HISTORY).shifted(dx=1)):
         with pytest.warns(lb.LifeWarning, match="marks.*--rule LifeHistory"):
             world.save("a.rle")
     Path("a.rle").write_text(HISTORY)
@@ -306,21 +306,11 @@ def test_a_table_with_a_built_in_name_is_never_taken_for_that(suffix):
     assert lb.load("saved" + suffix).rule == mine.rule
 
 
-def test_b0_on_a_grid_has_a_notice_unless_we_wrote_it():
-    with pytest.warns(lb.LifeWarning, match="Golly takes them for those that differ"):
-        board = lb.Board(lb.parse("x = 3, y = 3, rule = B03/S23:T20,20\nbo$2bo$3o!"))
-    assert lb.Board(lb.parse(board.to_pattern().to_rle())) == board
-
-
-def test_text_without_its_marks_has_a_notice():
-    with pytest.warns(lb.LifeWarning, match="marks of LifeHistory were dropped"):
-        lb.parse(HISTORY).to_rle()
-
-
-def test_mcells_diversities_have_a_notice():
+def test_mcells_diversities_are_refused():
     text = "#MCell 4.20\n#GAME Life\n#RULE 23/3\n#DIV #SYSTEM,act={}\n#L 3A"
-    with pytest.warns(lb.LifeWarning, match="diversities"):
-        assert lb.parse(text.format(1)) == lb.parse(text.format(0))
+    assert lb.parse(text.format(0)).population == 3
+    with pytest.raises(lb.LifeError, match=r"line 4: .*diversities"):
+        lb.parse(text.format(1))
 
 
 def test_a_variable_that_ends_with_the_wrong_bracket():

@@ -153,8 +153,6 @@ def test_pasted_pictures_and_bare_runs():
     for text in ("My glider:\n.O.\n..O\nOOO\nThanks", "Try this: bo$2bo$3o! Fun.", ".O. ..O OOO"):
         assert cells(text) == GLIDER
     assert cells("O\u2026O") == [[0, 0], [0, 4]]
-    with pytest.warns(lb.LifeWarning, match="every other line"):
-        assert cells(".O.\n\n..O\n\nOOO\n") == GLIDER
 
 
 @pytest.mark.parametrize(
@@ -179,11 +177,21 @@ def test_pasted_pictures_and_bare_runs():
         ("!Name: all on one line .O. ..O OOO", "no cells"),
         (".O.\n..0\nOOO\n.O.\n.O.", "line 2"),
         ("!\n.O.\nsee below\nOOO", "line 3"),
-        (".O .\n..O\nOOO", "line 1: .*spaces"),
-        ("XOX\nOXO", "which of X and O"),
+        (".O .\n..O\nOOO", "spaces"),
+        ("XOX\nOXO", "which of 'X' and 'O'"),
         ("[M2]\n*$\n4 1 0 0 2", "line 3: node 2 is used before"),
         ("[M2]\n*$\n5 1 0 0 0", "line 3: node 1 has level 3"),
         ("[M2]\n*********$", "line 2"),
+        ("[M2]\n*$\n**$\n", "cut short"),
+        ("x = 3, y = 3\nbo$2bo", "cut short"),
+        ("x = 3, y = 3\nbo$2bo$3o\n\nbob", "past the header's width"),
+        (
+            "x = 0, y = 0\n!\n#C [[ RLE g bo$2bo$3o! PASTE g 0 0 ]]",
+            "line 3: this LifeViewer script",
+        ),
+        ("#C [[ ZOOM 8\n#C RANDOMIZE ]]\nx = 1, y = 1\no!", "line 2: this LifeViewer script"),
+        ("30 x 20 y\nbo$2bo$3o!", "line 1: '30 x 20 y' is no header"),
+        ("Try it in B36/S23:\nbo$2bo$3o!", "line 1: .* is no header"),
         ("xs5_33", "4 cells"),
         ("yl144_1_16_afb5f3db909e60548f086e22ee3353ac", "does not spell out"),
         ("Bob took a book.\n\nOh, so good! 1 or 2 of 10.\n", "line 1: .*starts no pattern"),
@@ -207,37 +215,6 @@ def test_a_list_of_x_and_y_is_no_rle_header():
     assert cells("x=1, y=0\nx=2, y=1\nx=0, y=2\nx=1, y=2\nx=2, y=2") == GLIDER
 
 
-def test_a_macrocell_file_that_was_cut_short_is_noticed():
-    with pytest.warns(lb.LifeWarning, match="cut short"):
-        lb.parse("[M2]\n*$\n**$\n")
-
-
-def test_words_that_pass_for_runs_are_noticed():
-    with pytest.warns(lb.LifeWarning, match="no final !"):
-        lb.parse("x = 3, y = 3\nbo$2bo$3o\n\nbob")
-
-
-@pytest.mark.parametrize(
-    ("text", "notice"),
-    [
-        ("x = 3, y = 3\nbo$2bo", "seems cut short"),
-        ("x = 0, y = 0\n!\n#C [[ RLE g bo$2bo$3o! PASTE g 0 0 ]]", "LifeViewer script"),
-        ("#C [[ ZOOM 8\n#C RANDOMIZE ]]\nx = 1, y = 1\no!", "LifeViewer script"),
-    ],
-)
-def test_cells_that_may_be_missing_are_noticed(text, notice):
-    with pytest.warns(lb.LifeWarning, match=notice):
-        lb.parse(text)
-
-
-def test_marks_are_not_dropped_in_silence(life):
-    Path("a.rle").write_text("x = 5, y = 1, rule = LifeHistory\n3CBD!")
-    assert "marks" in life("convert a.rle b.rle")[2]
-    assert Path("b.rle").read_text().endswith("\n3o!\n")
-    Path("a.rle").write_text("x = 5, y = 1, rule = LifeHistory\n3A!")
-    assert life("convert a.rle b.rle") == (0, "", "")
-
-
 def test_a_board_leaves_out_the_cells_beyond_its_grid():
     pattern = lb.parse("x = 6, y = 3, rule = B3/S23:T5,4\n6o2$o4bo!")
     with pytest.warns(lb.LifeWarning, match="outside"):
@@ -246,10 +223,12 @@ def test_a_board_leaves_out_the_cells_beyond_its_grid():
     assert lb.Board(pattern, size=9).population == pattern.population == 8
 
 
+IN_GOLLY = pytest.mark.filterwarnings("ignore:Golly would")
 place = st.integers(-99, 99) | st.integers(-(10**30), 10**30)
 words = st.text("ab !#$=xé\\<>`", max_size=12).map(str.strip)
 
 
+@IN_GOLLY
 @given(
     st.sets(st.tuples(place, place), max_size=12),
     rules,
@@ -287,6 +266,7 @@ def test_a_large_soup_comes_back():
     assert np.array_equal(lb.parse(pattern.to_rle()), oracle.soup((900, 1100)))
 
 
+@IN_GOLLY
 @pytest.mark.parametrize("suffix", [".rle", ".mc", ".png"])
 @given(st.integers(1, 20), st.integers(1, 20), edges, st.sampled_from(["B3/S23", "B02/S2V"]))
 @settings(max_examples=20)

@@ -215,9 +215,9 @@ def test_an_edit_that_fails_keeps_the_cells_and_the_redo(studio):
 def test_a_doubtful_file_is_asked_about(studio):
     page = studio()
     for yes, population in ((False, "5"), (True, "6")):
-        assert upload(page, "a.rle", "x = 3, y = 9\n3o$3o")["population"] == "5"
+        assert upload(page, "a.rle", "x = 3, y = 9\n3o$3o4!")["population"] == "5"
         (said,) = page.replies[0]["doubts"]
-        assert "seems cut short" in said and "--" not in said
+        assert "was left out" in said and "--" not in said
         assert page.do("open_anyway", yes=yes)["population"] == population
 
 

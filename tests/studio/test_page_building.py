@@ -123,10 +123,21 @@ def test_a_double_click_in_the_catalogue_draws_nothing(page, address):
 
 def test_work_is_kept_rather_than_a_doubtful_file(page, address):
     begin(page, address, "glider", 10)
-    upload(page, "x = 3, y = 3\n3o")
+    upload(page, "x = 3, y = 3\n3o4!")
     page.get_by_role("button", name="Keep my work").click()
     click(page, "Step")
     shows(page, 1, 5)
+
+
+def test_a_file_that_says_too_little_offers_its_readings(page, address):
+    begin(page, address, "glider", 10)
+    upload(page, "12 9\n1 1\n1 2\n1 3\n4 1")
+    expect(page.locator(".lb-readings button")).to_have_count(10)
+    shows(page, 0, 5)
+    words = "row, column; counted from 1; first numbers: rows, columns"
+    page.locator(".lb-readings button", has_text=words).click()
+    shows(page, 0, 4)
+    reads(page, "[aria-label=Size]", "9x12")
 
 
 @pytest.mark.parametrize("edge", ["dead", "infinite"])

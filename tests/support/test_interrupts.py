@@ -7,7 +7,7 @@ import pytest
 
 from lifeboard.formats.reading import naming
 from lifeboard.support.files import replacing
-from lifeboard.support.interrupts import sigterm_as_ctrl_c, uninterrupted
+from lifeboard.support.interrupts import termination_as_ctrl_c, uninterrupted
 
 
 @pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGALRM"])
@@ -31,7 +31,7 @@ def test_a_handler_waits_for_the_end(name):
 
 def test_sigterm_is_caught_as_ctrl_c_and_else_ends_python_quietly():
     before = signal.getsignal(signal.SIGTERM)
-    with pytest.raises(KeyboardInterrupt) as caught, sigterm_as_ctrl_c():
+    with pytest.raises(KeyboardInterrupt) as caught, termination_as_ctrl_c():
         signal.raise_signal(signal.SIGTERM)
     assert isinstance(caught.value, SystemExit)
     assert (caught.value.code, signal.getsignal(signal.SIGTERM)) == (143, before)

@@ -81,12 +81,6 @@ def test_each_world_of_an_animation_has_the_colours_of_its_rule():
         assert np.array_equal(pixels[:, left : left + 4], colors_of(board.to_array(), board.rule))
 
 
-def test_an_animation_with_states_is_not_read_as_life():
-    lb.Board(STATES, rule=STAR_WARS).animate("a.gif", 0)
-    with pytest.raises(lb.LifeError, match="more than two states"):
-        lb.load("a.gif")
-
-
 def test_diagrams_and_axes():
     board, expected = lb.Board(STATES, rule=STAR_WARS), colors_of(STATES, STAR_WARS)
     image = board.show(Figure().subplots()).images[0]

@@ -1,18 +1,28 @@
 """Cells at one moment, with all that is known about them."""
 
 from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
 
 from numpy.typing import ArrayLike
 
-from ..rules.rule import LIFE, Rule
+from ..rules.rule import LIFE, Rule, is_two_state
 from ..support.arguments import cell_array
 from ..support.errors import LifeError
 from ..support.text import dimensions, printable, quoted
-from .bitmap import Bitmap, from_states
+from .bitmap import Bitmap, from_states, same_cells
 from .bounds import Bounds, enclosing, grown
 from .cellset import CellSet
 from .layers import highest_state, layers_of
 from .topology import PLANE, Rectangle, Topology
+
+
+class Marks(NamedTuple):
+    """The file of a LifeHistory or LifeSuper pattern, of which only the live cells were taken."""
+
+    suffix: str  # of its rule: "History" or "Super"
+    text: str = ""
+    cells: CellSet | None = None  # as they were loaded. Once they change, the marks are lost.
+    generation: int = 0
 
 
 @dataclass(frozen=True)
@@ -25,7 +35,7 @@ class Snapshot:
     topology: Topology = PLANE
     name: str | None = None
     comments: tuple[str, ...] = ()
-    had_marks: bool = False  # whether its file had states of LifeHistory, which are not kept
+    marks: Marks | None = None
 
     @staticmethod
     def of_array(array: ArrayLike, rule: Rule = LIFE) -> "Snapshot":
@@ -51,6 +61,26 @@ class Snapshot:
             return enclosing(board, self.cells.bounds or board)  # a file's cells may stick out
         top, left, height, width = grown(self.cells.bounds or Bounds(0, 0, 0, 0), margin)
         return Bounds(top, left, max(least, height), max(least, width))
+
+    def marked_text(self) -> str:
+        """Return the text of its file with marks, if it has one and is unchanged; else ""."""
+        marks = self.marks
+        if not marks or marks.cells is None or marks.generation != self.generation:
+            return ""
+        return marks.text if is_two_state(self.rule) and same_cells(marks.cells, self.cells) else ""
+
+    def metadata(self) -> dict[str, Any]:
+        """Return all but the cells, in types that JSON has too. Pickles and pictures keep this."""
+        topology = self.topology
+        return {
+            "rule": str(self.rule),
+            "name": self.name,
+            "comments": self.comments,
+            "generation": self.generation,
+            "shape": topology.shape,
+            "edge": topology.edge and topology.edge.value,
+            "grid": None if topology.edge else topology.grid,
+        }
 
     def labels(self) -> list[str]:
         """Return the name, size, edge and rule as printable text; "" for what there is not."""

@@ -12,10 +12,11 @@ from .. import starts
 from ..cells.bits import Cells
 from ..cells.snapshot import Snapshot
 from ..formats import matlab, reading
+from ..formats.request import Request
 from ..model.pattern import pattern_of
 from ..support.arguments import cell_array
 from ..support.decoding import decode
-from ..support.errors import LifeError
+from ..support.errors import LifeError, question_in
 from ..support.limits import require_memory
 from ..support.text import printable
 
@@ -32,7 +33,12 @@ def load(text: str) -> tuple[NDArray[Any], int]:
     path, variable = found
     with reading.naming(path), open(path, "rb") as file:
         data = reading.contents(file)
-        content = reading.decoded(data, variable, axes=3)
+        try:
+            content = reading.decoded(data, Request(part=variable), axes=3)
+        except LifeError as error:
+            if not (question := question_in(error)):
+                raise
+            raise LifeError(f"{question.cause}; save frames as tables of 0 and 1") from None
         if isinstance(content, Snapshot) and not content.topology.shape:
             raise LifeError(
                 "this is a pattern with no board round it; save frames as tables of 0 and 1"

@@ -1,7 +1,6 @@
 """Judging a program by what it showed while it ran."""
 
 import re
-import warnings
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -13,9 +12,11 @@ from numpy.typing import NDArray
 
 from ..cells.bits import Cells
 from ..cells.cellset import window
+from ..cells.snapshot import Snapshot
 from ..formats import plain
-from ..formats.plain.page import is_words
-from ..support.errors import LifeError
+from ..formats.plain.words import is_prose
+from ..formats.request import Reading, Request
+from ..support.errors import LifeError, question_in
 from . import frames, likeness, rings
 from .evidence import Evidence, Question
 from .language import _
@@ -78,11 +79,23 @@ def _films(arrays: Sequence[NDArray[Any]]) -> Iterator[Cells]:
 def _printed(text: str) -> list[Cells]:
     """Return the grids in a text, which blank lines, words or a cleared screen set apart."""
     lines = _ESCAPE.sub("\n\n", _COLOUR.sub("", text)).replace("]]\n", "]]\n\n").split("\n")
-    parted = "\n".join("" if is_words(line) else line for line in lines)
+    parted = "\n".join("" if is_prose(line) else line for line in lines)
     grids = []
     for block in re.split(r"\n\n+", parted)[:_MOST_FRAMES]:
-        with suppress(LifeError), warnings.catch_warnings(action="ignore"):
-            grid = plain.read(block, as_board=True) if block.count("\n") > 1 else None
+        with suppress(LifeError):
+            grid = _grid(block) if block.count("\n") > 1 else None
             if grid and (box := grid.topology.box):
                 grids.append(window(grid.cells, box))
     return grids
+
+
+def _grid(text: str) -> Snapshot | None:
+    """Return a printed grid. Either of two symbols may be taken for alive, since both are tried."""
+    try:
+        return plain.read(text, Request(), as_board=True)
+    except LifeError as error:
+        choices = question.choices if (question := question_in(error)) else ()
+        alive = min(
+            (str(x.options["alive"]) for x in choices if "alive" in x.options), default=None
+        )
+        return plain.read(text, Request(reading=Reading(alive=alive)), as_board=True)

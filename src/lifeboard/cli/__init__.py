@@ -9,7 +9,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import TextIO
 
-from ..support.errors import LifeError, LifeWarning
+from ..support.choices import as_flags, listed
+from ..support.errors import LifeError, LifeWarning, question_in
 from ..support.interrupts import Terminated, termination_as_ctrl_c
 from ..support.text import printable
 
@@ -36,7 +37,7 @@ def main(args: Sequence[str] | None = None) -> int:
             sys.stdout.flush()
         except OSError:
             _discard(sys.stdout)
-        return int(interrupt.args[0]) if isinstance(interrupt, Terminated) else 130
+        return int(interrupt.code or 143) if isinstance(interrupt, Terminated) else 130
     except OSError as error:
         _discard(sys.stdout)
         if _is_closed_pipe(error):
@@ -57,6 +58,9 @@ def complaint(error: Exception) -> str:
     """Return the notice for an error."""
     if isinstance(error, MemoryError):
         return "error: out of memory; try a smaller size, or close other programs"
+    if question := question_in(error):
+        choices = listed(question.choices, as_flags)
+        return f"error: {question.cause}. Add the options of the reading that is meant:{choices}"
     return f"error: {error}"
 
 

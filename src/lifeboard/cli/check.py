@@ -10,6 +10,7 @@ import typer
 from typer import Argument, Option
 
 from ..cells.topology import as_edge
+from ..formats.request import Reading, Request
 from ..rules.rule import Rule
 from ..support import spelling
 from ..support.errors import LifeError
@@ -62,6 +63,10 @@ def check(
     ] = TIMEOUT,
     language: Annotated[str, Option(metavar="en|de", help="Of the explanations.")] = "en",
     as_json: Annotated[bool, Option("--json", help="Print a list of verdicts as JSON.")] = False,
+    pairs: options.Pairs = None,
+    origin: options.Origin = None,
+    header: options.Header = None,
+    alive: options.Alive = None,
 ) -> None:
     """Check your own Life program, in Python or Matlab, or its frames."""
     from ..checking import check as checking
@@ -70,7 +75,10 @@ def check(
 
     wanted_edge = None if edge is None else as_edge(edge)
     wanted_rule = Rule(options.rule(rule) or rule)
-    due = None if start is None or options.is_random(start) else options.start(start)
+    reading = Reading.of(pairs, origin, header, alive)
+    is_random = start is not None and options.is_random(start, reading)
+    found = None if is_random else options.start(start, Request(reading=reading, has_edge=True))
+    due = None if start is None else found
     shape = None if size is None else spelling.size(size)
     names, verdicts = [name for text in files for name in _expanded(text)], []
     for name in names:

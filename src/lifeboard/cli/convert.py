@@ -5,9 +5,11 @@ from typing import Annotated
 from typer import Argument
 
 from ..formats import writing
+from ..formats.request import Reading
 from ..support import files
 from ..views.style import Style
 from . import options
+from .outputs import require_start_kept
 from .worlds import Setting
 
 
@@ -22,9 +24,17 @@ def convert(
     labels: options.Labels = None,
     ring: options.Ring = False,
     counts: options.Counts = False,
+    pairs: options.Pairs = None,
+    origin: options.Origin = None,
+    header: options.Header = None,
+    alive: options.Alive = None,
 ) -> None:
     """Write a pattern in the format of FILE's extension."""
     target = files.writable(file, writing.EXTENSIONS)
     style = Style().annotated(gridlines, options.labels(labels), ring, counts)
-    writing.write(Setting.of(None, None, rule, grid).snapshot(start), target, style)
+    snapshot = Setting.of(None, None, rule, grid).snapshot(
+        start, Reading.of(pairs, origin, header, alive)
+    )
+    require_start_kept(start, [target], [], style)
+    writing.write(snapshot, target, style)
     style.annotations.warn_unless(writing.is_picture(target))

@@ -6,6 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from ..formats.request import Reading
 from ..support import spelling
 from ..support.limits import MAX_GENERATIONS, MAX_POPULATION
 from . import options
@@ -27,13 +28,17 @@ def info(
         MAX_POPULATION
     ),
     as_json: Annotated[bool, Option("--json", help="Print the report as JSON.")] = False,
+    pairs: options.Pairs = None,
+    origin: options.Origin = None,
+    header: options.Header = None,
+    alive: options.Alive = None,
 ) -> None:
     """Say what a pattern is, and what becomes of it."""
     from ..analysis.fate import identify
     from ..analysis.report import FIGURES, figure_lines
 
     setting = Setting.of(size, edge, rule, grid)
-    resolved = options.start(start, setting.rule)
+    resolved = setting.start(start, Reading.of(pairs, origin, header, alive))
     report = identify(
         setting.world(resolved) if setting.chooses_grid else resolved,
         rule=setting.rule,

@@ -9,6 +9,7 @@ from typer import Option
 
 from .. import starts
 from ..cells.topology import EDGE_WORDS
+from ..formats.request import Reading, Request
 from ..rules.rule import Rule
 from ..rules.tables.rule_file import SUFFIXES
 from ..support.arguments import as_integer
@@ -39,6 +40,23 @@ Labels = Annotated[
 ]
 Ring = Annotated[bool, _annotation("--ring", "Show the ring of cells that the edge stands for.")]
 Counts = Annotated[bool, _annotation("--counts", "Write in each cell its live neighbours.")]
+
+
+def _reading(flag: str, metavar: str, help: str) -> object:
+    return Option(flag, metavar=metavar, help=help, rich_help_panel="How to read a file")
+
+
+Pairs = Annotated[
+    str | None, _reading("--pairs", "xy|rowcol", "It lists live cells in this order.")
+]
+Origin = Annotated[int | None, _reading("--origin", "0|1", "What that list counts from.")]
+Header = Annotated[
+    str | None,
+    _reading("--header", "WORDS", "The numbers above its cells: rows, cols, size, count or _."),
+]
+Alive = Annotated[
+    str | None, _reading("--alive", "SYMBOL", "The live symbol; for an image, dark or light.")
+]
 
 
 def completed(args: Sequence[str]) -> list[str]:
@@ -77,17 +95,20 @@ def memory(text: str) -> int:
     return number(text, "--memory", 1)
 
 
-def is_random(start: str) -> bool:
+def is_random(start: str, reading: Reading) -> bool:
     """Return whether a command's argument asks for a random board."""
-    return start.lower() == "random" and not starts.file_named(start)
+    if found := start.lower() == "random" and not starts.file_named(start):
+        reading.require_only("a random start")
+    return found
 
 
-def start(text: str, rule: Rule | None = None) -> starts.Start:
-    """Return the start that a command's argument names, with the states of any --rule."""
+def start(text: str | None, request: Request) -> starts.Start:
+    """Return the start that a command's argument names."""
+    if text is None:
+        request.reading.require_only("a command with no start")
     if text != "-":
-        return starts.resolve(text, rule)
+        return starts.resolve(text, request)
     from ..formats import reading
-    from ..formats.header import Request
 
     with reading.naming("standard input"):
-        return starts.Start(reading.read(reading.contents(sys.stdin.buffer), request=Request(rule)))
+        return starts.Start(reading.read(reading.contents(sys.stdin.buffer), request))

@@ -6,12 +6,14 @@ from typing import Annotated
 from typer import Argument, Context, Option
 
 from ..formats import writing
+from ..formats.request import Reading
 from ..model.grounds import is_on_a_board
 from ..support import spelling
 from ..support.errors import warn
 from ..support.limits import SOLVING_TIMEOUT
 from ..views.style import Style
 from . import answers, options
+from .outputs import require_start_kept
 from .worlds import Setting
 
 EXAMPLES = """\
@@ -48,12 +50,19 @@ def rewind(
     timeout: answers.Timeout = SOLVING_TIMEOUT,
     output: answers.Output = None,
     as_json: answers.Json = False,
+    pairs: options.Pairs = None,
+    origin: options.Origin = None,
+    header: options.Header = None,
+    alive: options.Alive = None,
 ) -> None:
     """Find what becomes a pattern, or prove that nothing does."""
     from ..solving import rewinding
 
-    target, path = Setting.of(size, edge, rule, grid).snapshot(start), answers.target(output)
-    if path:
+    target = Setting.of(size, edge, rule, grid).snapshot(
+        start, Reading.of(pairs, origin, header, alive)
+    )
+    if path := answers.target(output):
+        require_start_kept(start, [path], [], Style())
         writing.check_ahead(target, path, Style())
     source = context.get_parameter_source("margin")
     if source and source.name == "COMMANDLINE" and is_on_a_board(target):

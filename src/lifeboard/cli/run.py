@@ -10,6 +10,7 @@ from typer import Argument, Exit, Option
 
 from ..cells.bounds import longer_side
 from ..cells.snapshot import Snapshot
+from ..formats.request import Reading
 from ..model.world import World, simulation_of
 from ..support import spelling
 from ..support.arguments import as_float
@@ -22,7 +23,7 @@ from ..views.run import Run
 from ..views.still import Still
 from ..views.style import Style
 from . import notice, options
-from .outputs import Outputs
+from .outputs import Outputs, require_start_kept
 from .recording import Recording
 from .stop import STOPS, Stop
 from .worlds import Setting
@@ -141,6 +142,10 @@ def run(
     labels: options.Labels = None,
     ring: options.Ring = False,
     counts: options.Counts = False,
+    pairs: options.Pairs = None,
+    origin: options.Origin = None,
+    header: options.Header = None,
+    alive: options.Alive = None,
 ) -> None:
     """Play a start, generation by generation.
 
@@ -154,9 +159,8 @@ def run(
     if as_json and view is View.TERMINAL:
         raise LifeError("--json prints nothing but JSON; leave out --view terminal")
     setting = Setting.of(size, edge, rule, grid)
-    world = _world(
-        start, setting, seed, density, None if memory is None else options.memory(memory)
-    )
+    cap = None if memory is None else options.memory(memory)
+    world = _world(start, Reading.of(pairs, origin, header, alive), setting, seed, density, cap)
     film_of = partial(
         Run,
         simulation_of(world),
@@ -165,6 +169,7 @@ def run(
     )
     film = film_of(0 if until_stable else _GENERATIONS if n is None else n)
     outputs = Outputs(film, output or [], sheet, frames, populations, delay, style)
+    require_start_kept(start, outputs.stills, outputs.paths, style)
     if view is View.WINDOW:
         from ..views import figure
 
@@ -198,12 +203,17 @@ def _usual_view(film: Run, every: str | None, quiet: bool) -> View:
 
 
 def _world(
-    start: str, setting: Setting, seed: str | None, density: float | None, memory: int | None
+    start: str,
+    reading: Reading,
+    setting: Setting,
+    seed: str | None,
+    density: float | None,
+    memory: int | None,
 ) -> World:
-    if options.is_random(start):
+    if options.is_random(start, reading):
         number = None if seed is None else spelling.number(seed, "--seed")
         return setting.random_world(0.5 if density is None else density, number, memory)
-    resolved = options.start(start, setting.rule)
+    resolved = setting.start(start, reading)
     if seed is not None or density is not None:
         notice("--seed and --density have no effect, since the start is not random")
     return setting.world(resolved, memory)

@@ -5,6 +5,7 @@ from typing import Annotated
 
 from typer import Argument
 
+from ..formats.request import Reading
 from ..support.text import counted, dimensions, printable
 from ..views import console, terminal
 from ..views.frame import remark_on
@@ -18,9 +19,15 @@ def show(
     start: Annotated[str, Argument(metavar="START", help=options.START)],
     rule: options.OtherRule = None,
     grid: options.OtherGrid = None,
+    pairs: options.Pairs = None,
+    origin: options.Origin = None,
+    header: options.Header = None,
+    alive: options.Alive = None,
 ) -> None:
     """Draw one pattern, with its details."""
-    snapshot = Setting.of(None, None, rule, grid).snapshot(start)
+    snapshot = Setting.of(None, None, rule, grid).snapshot(
+        start, Reading.of(pairs, origin, header, alive)
+    )
     facts = [counted(snapshot.cells.population, "cell")]
     if box := snapshot.cells.bounds:
         facts[0] += f" in {dimensions(box.height, box.width)}"

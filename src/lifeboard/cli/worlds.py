@@ -7,6 +7,7 @@ from typing import NamedTuple
 from .. import starts
 from ..cells.snapshot import Snapshot, require_states_of
 from ..cells.topology import Topology
+from ..formats.request import Reading, Request
 from ..model.board import Board
 from ..model.drawable import snapshot_of
 from ..model.grounds import as_grid
@@ -63,9 +64,14 @@ class Setting(NamedTuple):
         simulation_of(plane).seed = soup.seed
         return plane
 
-    def snapshot(self, text: str) -> Snapshot:
-        """Return the start that a command's argument names, in this rule and on this grid."""
-        start = options.start(text, self.rule)
+    def start(self, text: str, reading: Reading) -> starts.Start:
+        """Return the start that a command's argument names."""
+        has_edge = self.edge is not None or self.grid is not None
+        return options.start(text, Request(self.rule, reading, has_edge))
+
+    def snapshot(self, text: str, reading: Reading) -> Snapshot:
+        """Return that start in this rule and on this grid."""
+        start = self.start(text, reading)
         if self.chooses_grid:
             return snapshot_of(self.world(start))
         if self.rule is None:

@@ -4,18 +4,20 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
-from pathlib import Path
-from typing import NamedTuple
 
 from ..cells.algebra import Compact
-from ..cells.snapshot import Snapshot
+from ..cells.bitmap import Bitmap
+from ..cells.cellset import CellSet, window
+from ..cells.layers import layers_of
+from ..cells.snapshot import Marks, Snapshot
 from ..cells.topology import PLANE, Edge, Rectangle, Topology
-from ..rules.rule import LIFE, Rule, has_b0, is_two_state
+from ..rules.rule import LIFE, Rule, background, has_b0, is_two_state, strobes
 from ..rules.tables import finding
 from ..support.errors import Advice, LifeError, Remedy, warn
 from ..support.limits import require_in_range
 from ..support.text import quoted
 from . import grid as grids
+from .request import NO_REQUEST, Request
 
 AUTHOR = "Author: "  # a comment that starts so is RLE's #O line
 BOUNDARY_STATE = 6
@@ -40,21 +42,6 @@ def read_integer(text: str, what: str = "a coordinate") -> int:
     return require_in_range(-int(digits) if text[0] == "-" else int(digits), what)
 
 
-class Request(NamedTuple):
-    """What is known about a file before it is read."""
-
-    rule: Rule | None = None  # which the user asked for, and which takes the place of the file's
-    folder: Path | None = None  # where it lies. With None, no other file is looked at.
-    in_use: Rule | None = None  # if it is a History rule, a file in that rule keeps its marks
-
-    def rule_for(self, name: str, needs_file: bool) -> Rule:
-        """Return the rule of a file that gives this name, and may say that it is not built in."""
-        return self.rule or finding.named_in_file(name, self.folder, needs_file)
-
-
-NO_REQUEST = Request()
-
-
 @dataclass
 class Header:
     """Gathers metadata as a reader comes across it."""
@@ -75,6 +62,7 @@ class Header:
     generation: int = 0
     alive_edge: bool = False
     has_marks: bool = False  # whether a cell has been in one of those other states
+    may_be_ours: bool = False  # whether the file begins as lifeboard has begun some
 
     def __post_init__(self) -> None:
         self.rule = self.request.rule or LIFE
@@ -144,7 +132,7 @@ class Header:
                 raise LifeError(f"{cause}; remove them, or use Golly")
             words = f"; remove them, or keep all the states with {history_option(self.rule)}"
             raise LifeError(Advice(cause, Remedy.HISTORY_RULE, words))
-        return state % 2
+        return state if self.request.keeps_marks else state % 2
 
     def snapshot(self, tree: Compact) -> Snapshot:
         """Return the snapshot of cells that are in Golly's coordinates."""
@@ -154,23 +142,41 @@ class Header:
                 f"the grid :{self.grid.grid} is raised to :{topology.grid}, twice the rule's "
                 "radius, as Golly does"
             )
+        cells: CellSet = tree.shifted(-top, -left)
         is_gollys = ":" in self.rule_text and not (self.literal_b0 or self.request.rule)
         if is_gollys and _is_literal_b0(self.rule, topology):
-            warn(
-                f"the rule {self.rule} has B0, and the file's cells were taken for the live ones "
-                "of its board; Golly takes them for those that differ from a background"
-            )
+            cells = self._live_cells(cells, topology)
         if self.alive_edge and topology.shape and topology.edge is Edge.DEAD:
             topology = Rectangle(topology.shape, Edge.ALIVE)
+        suffix = "History" if self.marked_states == _STATES["history"] else "Super"
         return Snapshot(
-            tree.shifted(-top, -left),
+            cells,
             rule=self.rule,
             generation=self.generation,
             topology=topology,
             name=self.name,
             comments=tuple(self.comments),
-            had_marks=self.has_marks,
+            marks=Marks(suffix, "", cells, self.generation) if self.has_marks else None,
         )
+
+    def _live_cells(self, cells: CellSet, topology: Topology) -> CellSet:
+        """Return the live cells of a board with B0. Golly keeps those unlike the background."""
+        assert topology.box
+        if self.may_be_ours:
+            warn(
+                f"the rule {self.rule} has B0, and the file's cells were taken for the live ones "
+                "of its board; Golly takes them for those that differ from a background"
+            )
+            return cells
+        if topology.edge is Edge.DEAD and strobes(self.rule):
+            raise LifeError(
+                f"in Golly, the outside of this grid flashes, since the rule {self.rule} has B0; "
+                f"to run its cells with a dead edge, give --rule {self.rule} (rule=)"
+            )
+        if not background(self.rule, self.generation):
+            return cells
+        self.alive_edge = True
+        return Bitmap.of(1 - window(cells, topology.box))
 
 
 def without_marks(name: str) -> tuple[Rule | None, str]:
@@ -211,7 +217,20 @@ def golly_raises(snapshot: Snapshot) -> bool:
 
 def golly_rule(snapshot: Snapshot) -> tuple[str, tuple[int, int]]:
     """Return the rule with its grid, and where the snapshot's (0, 0) is in Golly's coordinates."""
-    return f"{snapshot.rule}{grids.suffix(snapshot.topology)}", grids.origin(snapshot.topology)
+    rule = str(snapshot.rule)
+    if snapshot.marks and written_states(snapshot) > snapshot.rule.states:
+        rule = ("Life" if snapshot.rule == LIFE else rule) + snapshot.marks.suffix
+    return f"{rule}{grids.suffix(snapshot.topology)}", grids.origin(snapshot.topology)
+
+
+def written_states(snapshot: Snapshot) -> int:
+    """Return the states of its rule; or if its cells have got their marks back, of theirs."""
+    has_marks = snapshot.marks and snapshot.rule.states == 2 and layers_of(snapshot.cells)[1:]
+    return (
+        _STATES[snapshot.marks.suffix.lower()]
+        if snapshot.marks and has_marks
+        else snapshot.rule.states
+    )
 
 
 def comment_lines(snapshot: Snapshot) -> Iterator[str]:
@@ -239,11 +258,3 @@ def notes(snapshot: Snapshot, has_table: bool = False) -> Iterator[str]:
         yield f"#C {_LITERAL_B0}"
     if not has_table and (file := finding.needs_file(snapshot.rule)):
         yield f"#C {_NEEDS}{file}"
-
-
-def note_lost_marks(snapshot: Snapshot) -> None:
-    """Say that what is being written lacks the marks of its file, if that had any."""
-    if snapshot.had_marks:
-        cause = "the marks of LifeHistory were dropped, and only which cells are alive is kept"
-        words = f"; to keep them, load a History file with {history_option(snapshot.rule)}"
-        warn(Advice(cause, Remedy.HISTORY_RULE, words))

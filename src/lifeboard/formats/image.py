@@ -11,20 +11,18 @@ from PIL import BmpImagePlugin, GifImagePlugin, Image, PngImagePlugin, PpmImageP
 
 from ..cells.bitmap import from_states
 from ..cells.bits import Cells
-from ..cells.grids import Joined
 from ..cells.layers import as_trees
 from ..cells.snapshot import Snapshot, require_states_of
 from ..rules.rule import LIFE
-from ..rules.tables import finding
 from ..support.arguments import as_integer
-from ..support.errors import Advice, LifeError, Remedy, warn
+from ..support.errors import LifeError, warn
 from ..support.limits import MOST_STATES, require_memory
-from ..support.text import brief, dimensions
+from ..support.text import dimensions, quoted
 from ..views.picture import KEY, Canvas
 from ..views.still import Still
 from ..views.style import Style
-from . import grid, netpbm, pickled
-from .header import Request
+from . import asking, netpbm, pickled
+from .request import Reading, Request
 
 _LARGEST = 4096  # cells a side, beyond which a picture is scaled down
 _READERS: dict[bytes, Callable[[io.BytesIO], Image.Image]] = {
@@ -50,42 +48,41 @@ def read(data: memoryview, request: Request) -> Snapshot:
         raise
     except Exception:  # Pillow's decoders have no one kind of error
         raise LifeError("this image is damaged or cut short; save it again") from None
+    request.reading.require_only("an image", "alive")
+    if (alive := request.reading.alive) not in (None, "dark", "light"):
+        raise LifeError(f"in an image, alive is 'dark' or 'light', not {quoted(alive)}")
     if pixels is None:
-        return _board(netpbm.cells_of(image), alive="black" if image.mode == "1" else "white")
+        return netpbm.read(image, alive)
     note = image.info.get(KEY) or image.info.get("comment", b"")
     try:
         layout = json.loads(note)
         ours = layout[KEY] == 1
     except (ValueError, LookupError, TypeError, RecursionError):
         ours = False
-    if ours:
-        try:
-            return _ours(pixels, layout, request)
-        except LifeError:
-            raise
-        except (ValueError, LookupError, TypeError, AttributeError, OverflowError):
-            raise LifeError("lifeboard's note in this image is damaged; save it again") from None
+    if not ours:
+        return _by_brightness(pixels, alive)
+    request.reading.require_only("a picture that lifeboard wrote")
+    try:
+        return _ours(pixels, layout, request)
+    except LifeError:
+        raise
+    except (ValueError, LookupError, TypeError, AttributeError, OverflowError):
+        raise LifeError("lifeboard's note in this image is damaged; save it again") from None
+
+
+def _by_brightness(pixels: Cells, alive: str | None) -> Snapshot:
+    """Return a board with a cell for each pixel. On white paper, any colour counts as dark."""
     darkest, lightest = pixels.min(axis=2), pixels.max(axis=2)
-    cells = (darkest < 128) | (lightest - darkest > 64)
-    if cells.all() and (pixels != pixels[0, 0]).any():
-        raise LifeError("the image has no light background; draw the live cells dark on white")
-    return _board(cells, alive="dark")
-
-
-def _board(cells: Cells, alive: str) -> Snapshot:
-    """Return the board of a picture, with a notice if it looks like a negative."""
-    population = int(np.count_nonzero(cells))
-    if 3 * cells.size < 4 * population < 4 * cells.size:
-        cause = (
-            f"{alive} pixels are alive, which makes {brief(population)} of {brief(cells.size)} "
-            "cells"
-        )
-        words = (
-            "; if the others are meant, invert the picture, or in Python take "
-            "1 - pattern.to_array()"
-        )
-        warn(Advice(cause, Remedy.OTHER_CELLS_ALIVE, words))
-    return Snapshot.of_array(cells)
+    dark = (darkest < 128) | (lightest - darkest > 64)
+    must_ask = 4 * np.count_nonzero(dark) > 3 * dark.size
+    if dark.all():
+        grey = np.asarray(Image.fromarray(pixels).convert("L"))
+        dark = grey <= (int(grey.min()) + int(grey.max())) // 2
+    if alive or not must_ask:
+        return Snapshot.of_array(~dark if alive == "light" else dark)
+    readings = {Reading(alive="light"): ~dark, Reading(alive="dark"): dark}
+    boards = {reading: Snapshot.of_array(cells) for reading, cells in readings.items()}
+    raise asking.question(boards, "most of this image is dark, which may be its background")
 
 
 def _on_white(image: Image.Image) -> Cells:
@@ -113,7 +110,9 @@ def _ours(pixels: Cells, layout: dict[str, Any], request: Request) -> Snapshot:
     size = as_integer(layout["cell_size"], "the cell size", 1)
     middles = pixels[top : top + height, left : left + width][size // 2 :: size, size // 2 :: size]
     states, about = _states(middles, layout["colors"]), layout.get("record")
-    if not about:  # an animation
+    if any(layout["colors"].count(layout["colors"][state]) > 1 for state in np.unique(states)):
+        raise LifeError("several states have one colour in this picture; start from a .rle or .mc")
+    if not about:  # an animation of version 0.1 or 0.2
         if len(layout["colors"]) > 2 and not request.rule:
             raise LifeError(
                 "this animation has more than two states, and does not keep their rule; give it "
@@ -150,12 +149,5 @@ def write(snapshot: Snapshot, style: Style) -> Iterator[bytes]:
 
 def encode(snapshot: Snapshot, style: Style, largest: int = _LARGEST) -> tuple[bytes, int]:
     """Return a PNG of at most `largest` cells a side, and how far it had to be scaled down."""
-    still = Still(snapshot, margin=int(style.caption))
-    about = pickled.metadata(snapshot) | {"corner": (still.box.top, still.box.left)}
-    if file := finding.needs_file(snapshot.rule):
-        about["needs"] = file
-    if isinstance(snapshot.topology, Joined):  # in Golly's coordinates, which every release reads
-        top, left = grid.origin(snapshot.topology)
-        about |= {"shape": None, "corner": (still.box.top + top, still.box.left + left)}
-    canvas = Canvas([still], style, largest)
-    return canvas.png({"record": about}), canvas.first[0].scale
+    canvas = Canvas([Still(snapshot, margin=int(style.caption))], style, largest)
+    return canvas.png(), canvas.first[0].scale

@@ -9,8 +9,9 @@ from ..rules.rule import LIFE
 from ..support.errors import LifeError
 from ..support.text import quoted
 from .gathering import Gatherer
-from .header import Header, Request, read_integer
+from .header import Header, read_integer
 from .lines import LineError, encoded, numbered, require_short
+from .request import Request
 
 _BITS = str.maketrans(".*Oo", "0111")
 
@@ -20,7 +21,7 @@ def recognise(text: str) -> bool:
     first = r"\s*#Life\b[ \t]*(?:1\.0[56]|$)"
     return bool(
         re.match(
-            rf"{first}|\s*(?:#.*\n\s*){{0,99}}?#P\b.*\n\s*[.*]+[ \t]*$", text[:9999], re.I | re.M
+            rf"{first}|\s*(?:#.*\n\s*){{0,99}}?#P\b.*\n\s*[.*O]+[ \t]*$", text[:9999], re.I | re.M
         )
     )
 

@@ -19,11 +19,12 @@ from ..cells.quadtree import Quadtree
 from ..cells.snapshot import Snapshot
 from ..cells.tree import LEAF_LEVEL, leaf_cells
 from ..rules.rule import is_two_state
-from ..support.errors import LifeError, warn
+from ..support.errors import LifeError
 from ..support.limits import MAX_EXPONENT, require_memory
 from ..support.text import quoted
-from .header import Header, Request, golly_rule, notes
+from .header import Header, golly_rule, notes
 from .lines import LineError, encoded, numbered, require_short
+from .request import Request
 
 _ROWS = [
     f"{octet:08b}"[::-1].rstrip("0").replace("0", ".").replace("1", "*") + "$"
@@ -35,7 +36,7 @@ _NODE = re.compile(r"([0-9]{1,9})\s+([0-9]{1,12})\s+([0-9]{1,12})\s+([0-9]{1,12}
 def read(text: str, request: Request) -> Snapshot:
     """Return the snapshot of a macrocell file. Its tree is never expanded."""
     header, nodes = Header(request), _Nodes()
-    timeline = False
+    timeline, header.may_be_ours = False, "(lifeboard)" in text[:1000]
     for number, line in numbered(text):
         line = line.strip()
         try:
@@ -59,7 +60,7 @@ def read(text: str, request: Request) -> Snapshot:
         except LifeError as error:
             raise LineError(number, error.args[0]) from None
     if nodes.used.count(0, 1) > 1 and not timeline:
-        warn("some nodes of the macrocell file are not part of its last one; is it cut short?")
+        raise LifeError("it is cut short, for some nodes are no part of its last; fetch it again")
     return header.snapshot(nodes.tree())
 
 
@@ -153,7 +154,9 @@ def write(snapshot: Snapshot) -> Iterator[bytes]:
         reach = max(1 - box.top, box.bottom - 1, -box.left, box.right)
         level = max(LEAF_LEVEL, (reach - 1).bit_length()) + 1  # Golly 3 misreads a lone leaf
         trees = [tree.framed(*_corner(level), level).grown(level) for tree in trees]
-    if is_two_state(snapshot.rule) or not box:  # in Golly, only their algorithm reads leaves
+    if (
+        is_two_state(snapshot.rule) and not trees[1:]
+    ) or not box:  # in Golly, only their algorithm reads leaves
         leaves, levels, lowest = trees[0].leaves, list(trees[0].levels), LEAF_LEVEL + 1
     else:
         leaves, levels, lowest = Quadtree.empty().leaves, _down_to_states(trees), 1

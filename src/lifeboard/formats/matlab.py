@@ -98,6 +98,14 @@ def read(source: memoryview | str, name: str | None, axes: int) -> NDArray[Any]:
         return variables[best[0]].read()
 
 
+def has_only_field(data: bytes) -> bool:
+    """Return whether the one variable of a readable file is `field`, as in those that we write."""
+    if not is_binary(memoryview(data)):
+        return re.findall(r"(?m)^\s*# name: (\S*)", decode(data)) == ["field"]
+    elements = _elements(memoryview(data)[128:], "<" if data[126:128] == b"IM" else ">")
+    return len([*elements]) == 1 and [*dict(_variables(memoryview(data)))] == ["field"]
+
+
 @contextmanager
 def _damage_reported() -> Iterator[None]:
     try:

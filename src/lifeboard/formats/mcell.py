@@ -7,8 +7,9 @@ from ..cells.snapshot import Snapshot
 from ..support.errors import LifeError, warn
 from ..support.text import quoted
 from . import grid, runs
-from .header import Header, Request
+from .header import Header
 from .lines import LineError, at_line, numbered
+from .request import Request
 
 _GAMES = ("life", "generations", "larger than life")
 _RUNS = re.compile(r"(?:[0-9]*+(?:[.$]|[a-j]?[A-X]))*+[0-9]*[a-j]?")
@@ -48,7 +49,8 @@ def read(text: str, request: Request) -> Snapshot:
         header.grid = grid.parse(f"{'T' if wraps else 'P'}{size[1]},{size[2]}")
 
     if "act=1" in keys.get("#DIV", (0, ""))[1]:
-        warn("the file's diversities (#DIV), such as noise, are not run; use MCell for them")
+        cause = "lifeboard does not run MCell's diversities, such as noise; to do without, delete"
+        raise LineError(keys["#DIV"][0], f"{cause} the #DIV lines")
 
     unknown = set()
 

@@ -14,11 +14,23 @@ from ..cells.bits import Cells, require_array
 from ..cells.bounds import Bounds
 from ..cells.cellset import window
 from ..cells.snapshot import Snapshot
-from ..support.errors import warn
+from ..support.errors import Advice, Remedy, warn
 
 
-def cells_of(image: Image.Image) -> Cells:
-    """Return the cells of a picture that Pillow has opened."""
+def read(image: Image.Image, alive: str | None) -> Snapshot:
+    """Return the board of a picture that Pillow has opened. `alive` may be "dark" or "light"."""
+    cells, usual = _cells_of(image), "dark" if image.mode == "1" else "light"
+    if alive:
+        return Snapshot.of_array(cells if alive == usual else ~cells)
+    if 3 * cells.size < 4 * (population := np.count_nonzero(cells)) < 4 * cells.size:
+        other = "light" if usual == "dark" else "dark"
+        cause = f"{usual} pixels are alive, which makes {population:,} of {cells.size:,} cells"
+        words = f"; if the others are meant, give --alive {other} (alive={other!r})"
+        warn(Advice(cause, Remedy.OTHER_CELLS_ALIVE, words))
+    return Snapshot.of_array(cells)
+
+
+def _cells_of(image: Image.Image) -> Cells:
     pixels = np.asarray(image)
     if image.mode == "1":
         return np.asarray(~pixels)

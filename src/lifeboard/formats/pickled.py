@@ -1,5 +1,6 @@
 """Snapshots as plain values, for pickles that outlive any change to our classes."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from ..cells.cellset import CellSet
 from ..cells.grids import Joined, Strip
 from ..cells.layers import Layers, as_trees, layers_of
 from ..cells.quadtree import Quadtree
-from ..cells.snapshot import Snapshot
+from ..cells.snapshot import Marks, Snapshot
 from ..cells.topology import PLANE, Edge, Rectangle, Topology
 from ..rules.rule import Rule, has_b0, is_two_state
 from ..rules.tables import finding
@@ -24,7 +25,9 @@ VERSION = 2  # which adds other families of rules, states, other grids, and B0 o
 def to_state(snapshot: Snapshot) -> dict[str, Any]:
     """Return a snapshot as built-in types, in the lowest version that has all of it."""
     layers, rule, topology = layers_of(snapshot.cells), snapshot.rule, snapshot.topology
-    state = _from_layer(layers[0]) | metadata(snapshot)
+    state = _from_layer(layers[0]) | snapshot.metadata()
+    if snapshot.marks:
+        state["marks"] = snapshot.marks.suffix, snapshot.marked_text()
     plain_grid = not isinstance(topology, Joined | Strip) and (topology.shape or not has_b0(rule))
     if is_two_state(rule) and plain_grid and len(layers) == 1:
         return state | {"version": 1}
@@ -38,7 +41,11 @@ def from_state(state: dict[str, Any]) -> Snapshot:
         raise LifeError("this pickle is from a later lifeboard; upgrade with pip install -U")
     layers = [_to_layer(layer) for layer in (state, *state.get("higher layers", ()))]
     rule = finding.from_state(state["table"]) if state.get("table") else Rule(state["rule"])
-    return with_metadata(Layers(layers) if layers[1:] else layers[0], rule, state)
+    snapshot = with_metadata(Layers(layers) if layers[1:] else layers[0], rule, state)
+    if "marks" not in state:
+        return snapshot
+    suffix, text = state["marks"]
+    return replace(snapshot, marks=Marks(suffix, text, snapshot.cells, snapshot.generation))
 
 
 def _from_layer(cells: CellSet) -> dict[str, Any]:
@@ -57,22 +64,8 @@ def _to_layer(state: dict[str, Any]) -> CellSet:
     return Quadtree(np.frombuffer(state["leaves"], np.uint64), levels, *state["corner"])
 
 
-def metadata(snapshot: Snapshot) -> dict[str, Any]:
-    """Return all but the cells, in types that JSON has too."""
-    topology = snapshot.topology
-    return {
-        "rule": str(snapshot.rule),
-        "name": snapshot.name,
-        "comments": snapshot.comments,
-        "generation": snapshot.generation,
-        "shape": topology.shape,
-        "edge": topology.edge and topology.edge.value,
-        "grid": None if topology.edge else topology.grid,
-    }
-
-
 def with_metadata(cells: CellSet, rule: Rule, about: dict[str, Any]) -> Snapshot:
-    """Return cells and a rule with the rest of the `metadata`, which a file may have spoiled."""
+    """Return cells and a rule with the rest of the metadata, which a file may have spoiled."""
     topology: Topology
     if about["grid"] is not None:
         topology = grid.parse(about["grid"])

@@ -8,6 +8,7 @@ import re
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import IO, Any, NoReturn
 
 from numpy.typing import NDArray
@@ -16,11 +17,11 @@ from ..cells.snapshot import Snapshot
 from ..rules.rule import LIFE
 from ..support.arguments import if_states
 from ..support.decoding import decode
-from ..support.errors import LifeError, prefixed, warn
+from ..support.errors import LifeError, prefixed, question_in
 from ..support.limits import MAX_TEXT, MOST_STATES, in_bytes, require_memory
 from ..support.text import printable, quoted
-from . import apgcode, dblife, lif, lines, macrocell, matlab, mcell, npy, plain, rle, table
-from .header import NO_REQUEST, Request
+from . import apgcode, dblife, lif, lines, macrocell, matlab, mcell, npy, rle, table
+from .request import NO_REQUEST, Request
 
 _CHUNK = 1 << 24
 _BYTES_PER_BYTE = 10  # of memory, for each byte of a text; benchmarks/files.py holds all to it
@@ -74,30 +75,24 @@ def contents(file: IO[bytes]) -> memoryview:
     return memoryview(data)
 
 
-def read(
-    data: memoryview | str, variable: str | None = None, request: Request = NO_REQUEST
-) -> Snapshot:
-    """Return what a file holds. `variable` chooses among the matrices of a .mat file."""
-    found = decoded(data, variable, request=request)
+def read(data: memoryview | str, request: Request = NO_REQUEST) -> Snapshot:
+    """Return what a file holds."""
+    found = decoded(data, request)
     return found if isinstance(found, Snapshot) else Snapshot.of_array(found, request.rule or LIFE)
 
 
-def decoded(
-    data: memoryview | str,
-    variable: str | None = None,
-    axes: int = 2,
-    request: Request = NO_REQUEST,
-) -> Snapshot | NDArray[Any]:
+def decoded(data: memoryview | str, request: Request, axes: int = 2) -> Snapshot | NDArray[Any]:
     """Like `read`, but a matrix comes back as it is, with any number of `axes`."""
     if isinstance(data, str):
-        return _from_text(lines.tidy(data), variable, axes, request)
+        return _from_text(lines.tidy(data), request, axes)
     for _ in range(3):  # a browser may pack a packed file again
         data = _gunzipped(data) if bytes(data[:2]) == b"\x1f\x8b" else data
     head = bytes(data[:32])
-    if head.startswith(npy.MAGIC):
-        return npy.read(data)
-    if matlab.is_binary(data):
-        return matlab.read(data, variable, axes)
+    if head.startswith(npy.MAGIC) or matlab.is_binary(data):
+        request.reading.require_only("a matrix")
+        return (
+            npy.read(data) if head.startswith(npy.MAGIC) else matlab.read(data, request.part, axes)
+        )
     if _IMAGE.match(head):
         return _image(data, request)
     if matlab.is_version_4(data):
@@ -107,12 +102,10 @@ def decoded(
             raise LifeError(f"this is {kind}")
     _require_short(len(data))
     require_memory(_BYTES_PER_BYTE * len(data), "reading this file", "save it as .mc or .npy")
-    return _from_text(lines.tidy(decode(bytes(data))), variable, axes, request)
+    return _from_text(lines.tidy(decode(bytes(data))), request, axes)
 
 
-def _from_text(
-    text: str, variable: str | None, axes: int, request: Request
-) -> Snapshot | NDArray[Any]:
+def _from_text(text: str, request: Request, axes: int) -> Snapshot | NDArray[Any]:
     opening = text[:100_000].lstrip() or text.lstrip()
     if not opening:
         raise LifeError("it is empty; give a pattern, or a table of 0 and 1")
@@ -120,6 +113,17 @@ def _from_text(
         raise LifeError("this is an SVG drawing, not a pattern; start from a .rle or a plain .png")
     if re.match(r"P[123]\s+[#\d]", opening):
         return _image(memoryview(text.lstrip().encode(errors="replace")), request)
+    if (found := _in_a_format(text, opening, request, axes)) is None:
+        return _plain(text, opening, request, axes)
+    request.reading.require_only("a file of this format, which states all that")
+    if isinstance(found, Snapshot) and found.marks:
+        return replace(found, marks=found.marks._replace(text=text))
+    return found
+
+
+def _in_a_format(
+    text: str, opening: str, request: Request, axes: int
+) -> Snapshot | NDArray[Any] | None:
     if opening[:4].upper() == "[M2]":
         return macrocell.read(text, request)
     if mcell.recognise(text):
@@ -127,11 +131,10 @@ def _from_text(
     if lif.recognise(text):
         return lif.read(text, request)
     if matlab.is_text(text):
-        return matlab.read(text, variable, axes)
+        return matlab.read(text, request.part, axes)
     if apgcode.recognise(text):
         return apgcode.read(text)
-    states = request.rule.states if request.rule else 2
-    if found := rle.recognise(text, states):
+    if found := rle.recognise(text, request.states):
         return rle.read(text, *found, request)
     if _RULE_FILE.search(opening):
         raise LifeError(
@@ -140,16 +143,22 @@ def _from_text(
         )
     if dblife.recognise(text):
         return dblife.read(text)
-    if states > 2 and (matrix := table.read(text, states)) is not None:
-        if matrix.shape[1] == 2:
-            warn("the two columns were read as states; above a list of cells, put the line 'x y'")
-        return matrix
+    has_states = request.states > 2 and not request.reading.options
+    return table.read(text, request.states) if has_states else None
+
+
+def _plain(text: str, opening: str, request: Request, axes: int) -> Snapshot:
+    """Read text that follows no standard. If that fails, it may be a table of other states."""
+    from . import plain
+
     try:
-        return plain.read(text, as_board=axes > 2) or _refuse(text, opening)
+        return plain.read(text, request, as_board=axes > 2) or _refuse(text, opening)
     except LifeError as error:
+        if question_in(error):
+            raise
         cause = error.cause if isinstance(error, lines.LineError) else str(error)
-        if states > 2 and re.search(r"\d[\s,;]*\d", opening[:200]):
-            cause += f". A table of states is only full rows of numbers from 0 to {states - 1}"
+        if request.states > 2 and re.search(r"\d[\s,;]*\d", opening[:200]):
+            cause += f". A table of states is full rows of numbers from 0 to {request.states - 1}"
         elif axes == 2 and any(table.read(text, most) is not None for most in (10, MOST_STATES)):
             cause = if_states(cause)
         else:
@@ -161,6 +170,8 @@ def _from_text(
 
 def _refuse(text: str, opening: str) -> NoReturn:
     lines.require_prose(text)
+    if opening.startswith("!") and not re.search(r"(?m)^\s*[^!\s]", opening):
+        raise LifeError("there are comments but no cells; rows of . and O go on lines of their own")
     if re.match(r'\[?\s*\{\s*"', opening):
         raise LifeError(
             "this JSON has no list of cells that lifeboard can find; give it rows of 0 and 1, or "

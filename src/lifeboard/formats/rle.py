@@ -12,13 +12,17 @@ from ..support.errors import Advice, LifeError, Remedy, prefixed, warn
 from ..support.limits import MAX_SPELLED
 from ..support.text import counted, quoted
 from . import grid, runs
-from .header import Header, Request, golly_rule, notes, read_integer
+from .header import Header, golly_rule, notes, read_integer, written_states
 from .lines import RLE_HEADER, LineError, at_line, encoded, line_at, require_prose, require_short
-from .plain import unused
+from .request import Request
 
 _COMMENT = re.compile(r"^[ \t]*#.*", re.M)
 _KEY = re.compile(r"[,;\s]*([a-z]+)\s*=[ \t]*", re.I)
 _BARE_RUNS = re.compile(r"(?:^|(?<=:) |`)[ \t\"']*(?=[bo\d$][bo\d$ \t\\]*(?:!|$))", re.M)
+_NO_HEADER = re.compile(  # though it may give a size, a rule or an edge
+    r"^[ \t]*\d+\W.*\d.*|.*(?:\bB\d+/S(?<!B3/S)|\b(?:rule|size|width|edge|wrap)s? *[:=] *\w).*",
+    re.I | re.M,
+)
 _BARE_STATES = re.compile(r"[bo-y\d$.A-X\s]*!")
 _SCRIPT = re.compile(r"\[\[[^\[\]]*\s(?:PASTE|RANDOMI[SZ]E)\s")
 # If the line break after a rule is lost, only some rules can be told from the runs that follow.
@@ -84,8 +88,9 @@ def read(text: str, start: int, size: re.Match[str] | None, request: Request) ->
     corner = _read_notes(text[:start], header)
     if size:
         start = _read_keys(text, size.end(), header)
-    else:  # words above may give a size, in no form that is known
-        unused.note(_COMMENT.sub("", text[:start]).split("\n"))
+    elif found := _NO_HEADER.search(_COMMENT.sub("", text[:start])):
+        cause = "is no header of an RLE; delete it, or write it like x = 3, y = 3, rule = B3/S23"
+        raise LineError(line_at(text, text.find(found[0])), f"{quoted(found[0].strip())} {cause}")
     body = text[start:]
     if "#" in body[: body.find("!") + 1 or None]:
         body = _COMMENT.sub("", body)
@@ -95,17 +100,31 @@ def read(text: str, start: int, size: re.Match[str] | None, request: Request) ->
         raise LineError(first_line, "there are no cells after the header; is the file cut short?")
     tree = _read_runs(body, first_line, header, ended=bool(bang))
     width, height = (read_integer(side[:20]) for side in size.groups()) if size else (0, 0)
-    if not bang and tree.bounds and 0 < width < tree.bounds.right:
-        warn("there is no final !, and the cells go past the header's width; is all of it pattern?")
-    elif not bang and (tree.bounds.bottom if tree.bounds else 0) < height:
-        warn("there is no final !, and fewer rows than the header says; it seems cut short")
-    if _SCRIPT.search(text):
-        warn("a LifeViewer script in the comments adds cells; it is not run, so they are missing")
+    if not bang:
+        _require_whole(body, tree.bounds, width, height)
+    if (script := _SCRIPT.search(text)) and not header.may_be_ours:
+        raise LineError(
+            line_at(text, script.end() - 1),
+            "this LifeViewer script adds cells, and lifeboard does not run it; copy the pattern "
+            "out of LifeViewer, or to do without those cells, delete the script",
+        )
     if corner is None and header.topology != PLANE:  # Golly centres what fits on its grid
         (rows, cols), corner = header.topology.sides, grid.corner(header.topology)
         if 0 < width <= (cols or width) and 0 < height <= (rows or height):
             corner = -(height // 2), -(width // 2)
     return header.snapshot(tree.shifted(*corner or (0, 0)))
+
+
+def _require_whole(body: str, cells: Bounds | None, width: int, height: int) -> None:
+    """Refuse runs with no final !, unless they have the header's size."""
+    if cells and 0 < width < cells.right:
+        raise LifeError("the cells go past the header's width; put a ! where the pattern ends")
+    rows = 1 + sum(read_integer(count or "1") for count in re.findall(r"(?<!\d)(\d*+)\$", body))
+    if rows < height:
+        raise LifeError(
+            "it is cut short: there is no final !, and fewer rows than the header says; fetch it "
+            "again, or if it is whole, end it with !"
+        )
 
 
 def _read_notes(preamble: str, header: Header) -> tuple[int, int] | None:
@@ -118,6 +137,7 @@ def _read_notes(preamble: str, header: Header) -> tuple[int, int] | None:
         line = line.strip().lstrip("`\"'")
         with at_line(number):
             if line.upper().startswith("#CXRLE"):
+                header.may_be_ours = True
                 if found := re.search(r"pos\s*=\s*([^\s,]*)\s*,?\s*(\S*)", line, re.I):
                     corner = read_integer(found[2]), read_integer(found[1])
                 if found := re.search(r"gen\s*=\s*(\S*)", line, re.I):
@@ -210,7 +230,8 @@ def write(snapshot: Snapshot) -> Iterator[bytes]:
     if population > MAX_SPELLED:
         cause = f"RLE has a limit of 2^30 live cells, and this has {counted(population, 'cell')}"
         raise LifeError(Advice(cause, Remedy.OTHER_FORMAT, "; save it as .mc, or a board as .npy"))
-    letters = len(runs.spelling(snapshot.rule.states - 1))
+    states = written_states(snapshot)
+    letters = len(runs.spelling(states - 1))
     spaced = population * (len(str(box.width)) + 1 + letters) + min(population, box.height) * (
         len(str(box.height)) + 1
     )
@@ -219,10 +240,11 @@ def write(snapshot: Snapshot) -> Iterator[bytes]:
     top, left = (box.top + down, box.left + right) if population else (0, 0)
     table = finding.text_of(snapshot.rule)
     lines = [*notes(snapshot, bool(table)), f"x = {box.width}, y = {box.height}, rule = {rule}"]
-    if top or left or snapshot.generation or ":" in rule:  # Golly heeds this at the very top only
+    # Golly heeds this line at the very top only. It also says that a script is just a comment.
+    if top or left or snapshot.generation or ":" in rule or _SCRIPT.search("\n".join(lines)):
         generation = f" Gen={snapshot.generation}" if snapshot.generation else ""
         lines.insert(0, f"#CXRLE Pos={left},{top}{generation}")
     yield encoded(lines)
-    yield from runs.encode(snapshot.cells, box.top, box.left, snapshot.rule.states)
+    yield from runs.encode(snapshot.cells, box.top, box.left, states)
     if table:
         yield encoded([table])

@@ -3,12 +3,14 @@
 import gzip
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, nullcontext
+from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 from typing import NamedTuple
 
-from ..cells.bounds import Bounds
+from ..cells.bitmap import same_cells
+from ..cells.bounds import Bounds, longer_side
 from ..cells.cellset import CellSet
 from ..cells.layers import layers_of
 from ..cells.snapshot import Snapshot
@@ -16,12 +18,13 @@ from ..cells.topology import Edge
 from ..rules.rule import LIFE, strobes
 from ..rules.tables import finding
 from ..support import files
-from ..support.errors import LifeError, warn
+from ..support.errors import Advice, LifeError, Remedy, warn
 from ..support.text import printable, quoted
 from ..views.layout import Layout
 from ..views.still import Still
 from ..views.style import Style
-from .header import golly_raises, note_lost_marks
+from .header import golly_raises, history_option
+from .request import Request
 
 _ARRAYS = {".npy": "npy", ".mat": "matlab"}
 
@@ -61,7 +64,7 @@ def check(snapshot: Snapshot, path: files.PathLike, style: Style) -> Path:
     target = files.writable(path, EXTENSIONS)
     if any(layer.bounds for layer in layers_of(snapshot.cells)[1:]):
         _require_states(snapshot, target)
-    if _is_diagram(target, style):
+    if is_diagram(target, style):
         Layout([Still(snapshot)], style, columns=1)
     elif files.extension(target, [".png"]):
         style.require_memory_for(*Still(snapshot).shape)
@@ -90,7 +93,7 @@ def is_picture(path: files.PathLike) -> bool:
     return bool(files.extension(Path(path), PICTURES))
 
 
-def _is_diagram(path: Path, style: Style) -> bool:
+def is_diagram(path: Path, style: Style) -> bool:
     """Return whether it is a picture for people only, which cannot be read back."""
     kind = files.extension(path, PICTURES)
     return bool(kind and (kind != ".png" or style.annotations.names))
@@ -101,7 +104,7 @@ def check_ahead(start: Snapshot, path: files.PathLike, style: Style) -> None:
     target = files.writable(path, EXTENSIONS)
     if start.rule.states > 2:
         _require_states(start, target)
-    if _is_diagram(target, style):
+    if is_diagram(target, style):
         style.annotations.require_possible(start.topology, start.rule)
     if board := start.topology.box:
         check(start, target, style)
@@ -115,9 +118,9 @@ def check_ahead(start: Snapshot, path: files.PathLike, style: Style) -> None:
 def write(snapshot: Snapshot, path: files.PathLike, style: Style) -> None:
     """Write a snapshot, and warn of whatever the format loses that would change a later run."""
     target = check(snapshot, path, style)
-    note_lost_marks(snapshot)
     suffix = _suffix(target)
-    if _is_diagram(target, style):
+    snapshot = with_marks(snapshot, can_keep=suffix in COMPLETE)
+    if is_diagram(target, style):
         from ..views import page
 
         _write([page.still(Still(snapshot), style, suffix)], target)
@@ -139,8 +142,34 @@ def write(snapshot: Snapshot, path: files.PathLike, style: Style) -> None:
         warn(f"{suffix} does not keep {' or '.join(lost)}; .rle and .mc keep everything")
     if "rule" not in loses and not (suffix == ".rle" and finding.text_of(snapshot.rule)):
         _note_missing_table(snapshot, target)
-    if not loses and golly_raises(snapshot):
-        warn("Golly would raise each side of this grid to twice the rule's radius; lifeboard won't")
+    if not loses and (trouble := _trouble_in_golly(snapshot, suffix)):
+        warn(f"Golly would {trouble}; lifeboard reads it back as it is")
+
+
+def with_marks(snapshot: Snapshot, can_keep: bool = True) -> Snapshot:
+    """Return a snapshot to write: with any marks of LifeHistory, or else with a notice."""
+    if can_keep and (text := snapshot.marked_text()):
+        from .reading import read
+
+        cells = read(text, Request(snapshot.rule, keeps_marks=True)).cells
+        if same_cells(layers_of(cells)[0], snapshot.cells):  # the odd states are the live ones
+            return replace(snapshot, cells=cells)
+    if snapshot.marks:
+        cause = "the marks of LifeHistory were dropped, and only which cells are alive is kept"
+        words = f"; to keep them, load a History file with {history_option(snapshot.rule)}"
+        warn(Advice(cause, Remedy.HISTORY_RULE, words))
+    return snapshot
+
+
+def _trouble_in_golly(snapshot: Snapshot, suffix: str) -> str | None:
+    """Return what Golly would get wrong in an .rle or .mc of this snapshot."""
+    if golly_raises(snapshot):
+        return "raise each side of this grid to twice the rule's radius"
+    if suffix == ".mc" and strobes(snapshot.rule):
+        return "refuse this file, since it runs B0 without S8 only from .rle"
+    if suffix == ".rle" and not snapshot.topology.shape and longer_side(snapshot.extent()) >= 2**31:
+        return "misread this file, since it reads a pattern of 2^31 cells a side only from .mc"
+    return None
 
 
 def _note_missing_table(snapshot: Snapshot, path: Path) -> None:

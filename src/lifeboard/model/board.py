@@ -63,7 +63,7 @@ class Board(World):
         grid: str | None = None,
     ) -> None:
         rule = None if rule is None else Rule(rule)
-        resolved = start_of(start, rule)
+        resolved = start_of(start, rule, has_edge=edge is not None or grid is not None)
         first = resolved.snapshot
         rule = rule or first.rule
         require_states_of(rule, first.cells)
@@ -74,7 +74,7 @@ class Board(World):
         engine = Dense(cells, topology, rule, first.generation)
         seed = start.seed if isinstance(start, Board) else None  # `copy` comes this way too
         self._simulation = Simulation(
-            engine, rule, topology, first.name, first.comments, first.had_marks, seed
+            engine, rule, topology, first.name, first.comments, first.marks, seed
         )
 
     @classmethod

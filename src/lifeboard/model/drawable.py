@@ -11,6 +11,7 @@ from ..cells.bounds import Bounds
 from ..cells.cellset import window
 from ..cells.snapshot import Snapshot
 from ..formats import writing
+from ..formats.request import Request
 from ..rules.rule import Rule
 from ..support.arguments import as_integer
 from ..support.errors import LifeError
@@ -147,6 +148,7 @@ def snapshot_of(pattern_or_world: Drawable) -> Snapshot:
     return pattern_or_world._snapshot()  # noqa: SLF001 - a plain method would be public for good
 
 
-def start_of(start: StartLike, rule: Rule | None = None) -> starts.Start:
+def start_of(start: StartLike, rule: Rule | None = None, has_edge: bool = False) -> starts.Start:
     """Return what a pattern, a world, or any other start stands for."""
-    return starts.resolve(snapshot_of(start) if isinstance(start, Drawable) else start, rule)
+    source = snapshot_of(start) if isinstance(start, Drawable) else start
+    return starts.resolve(source, Request(rule, has_edge=has_edge))

@@ -4,9 +4,11 @@ import os
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import cache
+from typing import Literal
 
 from .. import starts
 from ..cells.snapshot import Snapshot, require_states_of
+from ..formats.request import Reading, Request
 from ..rules.rule import Rule, RuleLike
 from ..starts import catalogue as classics
 from ..starts import hashsoups
@@ -16,26 +18,53 @@ from ..support.text import quoted
 from .pattern import Pattern, pattern_of
 
 
-def load(name_or_path: PathLike, *, rule: RuleLike | None = None) -> Pattern:
+def load(
+    name_or_path: PathLike,
+    *,
+    rule: RuleLike | None = None,
+    pairs: Literal["xy", "rowcol"] | None = None,
+    origin: Literal[0, 1] | None = None,
+    header: str | None = None,
+    alive: str | None = None,
+) -> Pattern:
     """Return the pattern of a file, or else of a catalogue name, an apgcode or pasted RLE.
 
-    A `rule` takes the place of the file's own. It gives the states of a matrix, or of LifeHistory.
+    A file that could mean several things is an error, which shows the keywords for each.
+
+    Args:
+        rule: in place of the file's own. It gives the states of a matrix, or of LifeHistory.
+        pairs: the file is a list of live cells in this order, with y running down.
+        origin: what that list counts from.
+        header: a word for each number above the cells: rows, cols, size, count, or _ to ignore it.
+        alive: the live symbol of a picture; for an image, "dark" or "light".
     """
     if not isinstance(name_or_path, str | os.PathLike):
         raise LifeError(f"load takes a name or a path, not {quoted(name_or_path)}; see parse()")
-    asked = None if rule is None else Rule(rule)
-    return _in_rule(starts.resolve(name_or_path, asked).snapshot, asked)
+    request = Request(
+        None if rule is None else Rule(rule), Reading.of(pairs, origin, header, alive)
+    )
+    return _in_rule(starts.resolve(name_or_path, request).snapshot, request.rule)
 
 
-def parse(text_or_bytes: str | bytes, *, rule: RuleLike | None = None) -> Pattern:
+def parse(
+    text_or_bytes: str | bytes,
+    *,
+    rule: RuleLike | None = None,
+    pairs: Literal["xy", "rowcol"] | None = None,
+    origin: Literal[0, 1] | None = None,
+    header: str | None = None,
+    alive: str | None = None,
+) -> Pattern:
     """Return the pattern in the content of a file of any format. The disk is never touched.
 
-    The `rule` is as for `load`.
+    The keywords are those of `load`.
     """
     if not isinstance(text_or_bytes, str | bytes | bytearray | memoryview):
         raise LifeError(f"parse takes text or bytes, not {quoted(text_or_bytes)}; see load()")
-    asked = None if rule is None else Rule(rule)
-    return _in_rule(starts.from_content(text_or_bytes, asked), asked)
+    request = Request(
+        None if rule is None else Rule(rule), Reading.of(pairs, origin, header, alive)
+    )
+    return _in_rule(starts.from_content(text_or_bytes, request), request.rule)
 
 
 def _in_rule(snapshot: Snapshot, rule: Rule | None) -> Pattern:

@@ -13,7 +13,7 @@ from ..cells.celllist import EMPTY
 from ..cells.cellset import places
 from ..cells.combining import Operation
 from ..cells.layers import Layers, layers_of
-from ..cells.snapshot import Snapshot, require_states_of
+from ..cells.snapshot import Marks, Snapshot, require_states_of
 from ..cells.topology import PLANE, Edge, Topology
 from ..formats import pickled
 from ..rules import symmetry
@@ -36,7 +36,7 @@ _NAMELESS = None, ()
 class _Setting(NamedTuple):
     rule: Rule
     topology: Topology
-    had_marks: bool
+    marks: Marks | None
 
 
 class Pattern(Drawable):
@@ -82,11 +82,11 @@ class Pattern(Drawable):
     def _hold(self, snapshot: Snapshot) -> None:
         self._cells, self._generation = algebra.compact(snapshot.cells), snapshot.generation
         self._label = snapshot.name, snapshot.comments
-        self._setting = _Setting(snapshot.rule, snapshot.topology, snapshot.had_marks)
+        self._setting = _Setting(snapshot.rule, snapshot.topology, snapshot.marks)
 
     def _snapshot(self) -> Snapshot:
-        rule, topology, had_marks = self._setting
-        return Snapshot(self._cells, rule, self._generation, topology, *self._label, had_marks)
+        rule, topology, marks = self._setting
+        return Snapshot(self._cells, rule, self._generation, topology, *self._label, marks)
 
     @property
     def population(self) -> int:
@@ -134,11 +134,9 @@ class Pattern(Drawable):
 
     def to_rle(self) -> str:
         """Return the text of an RLE file."""
-        from ..formats import header, rle
+        from ..formats import rle, writing
 
-        snapshot = self._snapshot()
-        header.note_lost_marks(snapshot)
-        return b"".join(rle.write(snapshot)).decode()
+        return b"".join(rle.write(writing.with_marks(self._snapshot()))).decode()
 
     # Moving
 

@@ -40,7 +40,7 @@ class Plane(World):
         grid: str | None = None,
     ) -> None:
         rule = None if rule is None else Rule(rule)
-        first = start_of(start, rule).snapshot
+        first = start_of(start, rule, has_edge=True).snapshot
         rule = rule or first.rule
         require_states_of(rule, first.cells)
         topology, cells = plane_for(first, grid)
@@ -49,7 +49,7 @@ class Plane(World):
         self._memory = None if memory is None else as_integer(memory, "memory in bytes", 1)
         engine = engine_for(cells, rule, topology, first.generation, self._memory)
         self._simulation = Simulation(
-            engine, rule, topology, first.name, first.comments, first.had_marks
+            engine, rule, topology, first.name, first.comments, first.marks
         )
 
     @property

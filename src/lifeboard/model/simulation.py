@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ..cells.combining import Edit
-from ..cells.snapshot import Snapshot
+from ..cells.snapshot import Marks, Snapshot
 from ..cells.topology import Topology
 from ..engines.contract import Engine
 from ..rules.rule import Rule
@@ -25,12 +25,12 @@ class Simulation:
         topology: Topology,
         name: str | None,
         comments: tuple[str, ...],
-        had_marks: bool,
+        marks: Marks | None,
         seed: int | None = None,
     ) -> None:
         self._engine, self._lock = engine, WorldLock()
         self.rule, self.topology = rule, topology
-        self.name, self.comments, self.had_marks = name, comments, had_marks
+        self.name, self.comments, self.marks = name, comments, marks
         self.seed = seed  # of a random start
 
     # Reading
@@ -42,7 +42,7 @@ class Simulation:
     def snapshot(self) -> Snapshot:
         """Return one complete generation. Drop it soon, or the next change has to copy cells."""
         cells, generation = self._lock.read(lambda: (self._engine.cells(), self.generation))
-        origin = self.name, self.comments, self.had_marks
+        origin = self.name, self.comments, self.marks
         return Snapshot(cells, self.rule, generation, self.topology, *origin)
 
     def population(self) -> int:
@@ -56,7 +56,7 @@ class Simulation:
 
     def copy(self) -> "Simulation":
         engine = self._lock.read(self._engine.copy)
-        origin = self.name, self.comments, self.had_marks
+        origin = self.name, self.comments, self.marks
         return Simulation(engine, self.rule, self.topology, *origin, self.seed)
 
     def prepare(self) -> None:

@@ -11,7 +11,8 @@ from numpy.typing import ArrayLike
 from ..cells.bounds import Bounds
 from ..cells.quadtree import Quadtree
 from ..cells.snapshot import Snapshot
-from ..rules.rule import LIFE, Rule
+from ..formats.request import NO_REQUEST, Request
+from ..rules.rule import LIFE
 from ..support.arguments import board_shape
 from ..support.errors import Advice, LifeError, Remedy, did_you_mean, warn
 from ..support.text import dimensions, printable, quoted
@@ -64,15 +65,15 @@ class Start(NamedTuple):
         return Placement((rows, cols), box, corner)
 
 
-def resolve(start: Source, rule: Rule | None = None) -> Start:
+def resolve(start: Source, request: Request = NO_REQUEST) -> Start:
     """Return what a name, a path, an array, a snapshot or None stands for.
 
-    The `rule` in which it is to run, if that is known, says which states it may have.
+    The rule of the `request`, in which it is to run, says which states it may have.
     """
     if isinstance(start, Start):
         return start
-    found = _resolved(start, rule)
-    if rule and found.snapshot.had_marks:
+    found, rule = _resolved(start, request), request.rule
+    if rule and found.snapshot.marks:
         from ..formats.header import is_history
 
         if is_history(rule):
@@ -84,32 +85,29 @@ def resolve(start: Source, rule: Rule | None = None) -> Start:
 
 
 def _resolved(
-    start: "str | os.PathLike[str] | ArrayLike | Snapshot | None", rule: Rule | None
+    start: "str | os.PathLike[str] | ArrayLike | Snapshot | None", request: Request
 ) -> Start:
     if start is None:
         return Start(Snapshot(Quadtree.empty()))
     if isinstance(start, Snapshot):
         return Start(start)
     if isinstance(start, str | os.PathLike):
-        return _named(os.fsdecode(start), rule)
+        return _named(os.fsdecode(start), request)
     if isinstance(start, numbers.Real):
         raise LifeError(
             f"{quoted(start)} is not a start; give a name, a path, a pattern or an array (an empty "
             "board is Board(size=...))"
         )
-    return Start(Snapshot.of_array(start, rule or LIFE))
+    return Start(Snapshot.of_array(start, request.rule or LIFE))
 
 
-def from_content(
-    content: str | bytes | bytearray | memoryview, rule: Rule | None = None
-) -> Snapshot:
+def from_content(content: str | bytes | bytearray | memoryview, request: Request) -> Snapshot:
     """Return what the content of a file of any format holds. The disk is never touched."""
     from ..formats import reading
-    from ..formats.header import Request
 
     with reading.naming("the pattern"):
         data = content if isinstance(content, str) else memoryview(bytes(content))
-        return reading.read(data, request=Request(rule))
+        return reading.read(data, request)
 
 
 def from_catalogue(name: str) -> Start:
@@ -118,33 +116,32 @@ def from_catalogue(name: str) -> Start:
 
 
 def file_named(text: str) -> tuple[str, str | None] | None:
-    """Return the file that `text` names, if there is one, and the variable of FILE.mat:name."""
-    before, _, after = text.rpartition(":")
-    for path, variable in [(text, None), *([(before, after)] if ".mat" in before.lower() else [])]:
+    """Return the file that `text` names, if there is one, and the name in FILE.mat:name."""
+    found = re.fullmatch(r"(.*\.(?:mat|json|ya?ml|toml|py)(?:\.gz)?):(.*)", text[:5000], re.I)
+    for path, part in [(text, None), *([(found[1], found[2])] if found else [])]:
         path = "" if "\0" in path else os.path.expanduser(path)
         if os.path.exists(path) and not os.path.isdir(path):
-            return path, variable
+            return path, part
     return None
 
 
-def _named(text: str, rule: Rule | None) -> Start:
+def _named(text: str, request: Request) -> Start:
     found = file_named(text)
-    if not found and catalogue.has(text):
-        return from_catalogue(text)
-    if not found and (soup := soup_named(text)):
-        return Start(soup)
+    soup = None if found else soup_named(text)
+    if soup or (not found and catalogue.has(text)):
+        request.reading.require_only(f"{quoted(text)}, which is no file")
+        return Start(soup) if soup else from_catalogue(text)
     from ..formats import apgcode, reading
-    from ..formats.header import Request
 
     if found:
-        path, variable = found
+        path, part = found
         with reading.naming(path), open(path, "rb") as file:
-            request = Request(rule, Path(path).parent)
-            return Start(reading.read(reading.contents(file), variable, request))
+            request = request._replace(folder=Path(path).parent, part=part)
+            return Start(reading.read(reading.contents(file), request))
     lines_or_runs = re.search(r"[\n$!]", text)
     picture_on_one_line = re.fullmatch(r"[.O*/ ]*[O*][.O*/ ]*", text[:999])
     if apgcode.recognise(text) or lines_or_runs or picture_on_one_line:
-        return Start(from_content(text, rule))
+        return Start(from_content(text, request))
     if os.path.isdir(text):
         raise LifeError(f"{printable(text)} is a folder; name a file in it")
     if text.lower() == "random":

@@ -9,7 +9,7 @@ from ..views import notebook
 
 PAGE = Path(__file__).with_name("page")
 _PARTS = (
-    *("dom", "field", "chart", "catalogue", "boxes", "palette", "answer"),
+    *("dom", "field", "chart", "catalogue", "boxes", "palette", "answer", "choices"),
     *("layout", "state", "input", "studio"),
 )
 

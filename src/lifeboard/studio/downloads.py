@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from ..cells.snapshot import Snapshot
+from ..formats import writing
 from ..model.drawable import snapshot_of
 from ..model.world import World, run_of
 from ..support.errors import LifeError
@@ -40,6 +41,7 @@ class Downloads:
         self.playback.halt()
         document, world = self.document, self.document.world.copy()
         now = replace(snapshot_of(world), name=document.name(), comments=document.comments())
+        now = writing.with_marks(now) if extension in ("rle", "mc") else now
         message = {"kind": "download", "name": f"{_stem(now)}.{extension}"}
 
         def work(check: Callable[[], None]) -> Reply:

@@ -6,7 +6,7 @@ from ..cells.bounds import Bounds, grown, moved, overlap
 from ..cells.layers import highest_state
 from ..cells.snapshot import Snapshot
 from ..formats import reading, rle
-from ..formats.header import Request
+from ..formats.request import Reading, Request
 from ..model.drawable import snapshot_of
 from ..model.pattern import Pattern, pattern_of
 from ..rules.rule import has_b0, strobes
@@ -134,12 +134,14 @@ class Editor:
             warn("these cells are too many for other programs' clipboard, but Paste will work here")
         return {"kind": "clipboard", "text": text}, b""
 
-    def pasted(self, text: str) -> Pattern:
+    def pasted(self, text: str, how: Reading) -> Pattern:
         """Return the pattern of a clipboard's text. With none, it is the last that was copied."""
         require_small(len(text), self._upload_limit)
         if text.split() not in ([], self._clipboard_text.split()):
             rule = self.document.world.rule  # which the states of a text with no header are in
-            request = Request(rule if rule.states > 2 and "=" not in text else None, in_use=rule)
+            request = Request(
+                rule if rule.states > 2 and "=" not in text else None, how, True, in_use=rule
+            )
             with reading.naming("the pattern"):
                 return pattern_of(reading.read(text, request=request))
         if self._clipboard is None:

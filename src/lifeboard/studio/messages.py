@@ -1,15 +1,17 @@
 """What passes between a page and the studio."""
 
 import inspect
+import json
 import warnings
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, TypeAlias
 
-from ..support.errors import LifeError, LifeWarning
+from ..formats.request import Reading
+from ..support.errors import LifeError, LifeWarning, question_in
 from ..support.limits import in_bytes
 from ..support.text import quoted
-from .wording import sentence
+from .wording import reading_in_words, sentence
 
 # A message for the page, and its bytes.
 Reply: TypeAlias = tuple[dict[str, Any], bytes]
@@ -42,6 +44,9 @@ def name_of(message: Any) -> str:
 
 def failure(error: Exception, about: str = "") -> Reply:
     """Return the reply that tells of an error in the message of this name."""
+    if question := question_in(error):
+        choices = [[*choice, reading_in_words(choice.options)] for choice in question.choices]
+        return {"kind": "choices", "text": sentence(error), "about": about, "choices": choices}, b""
     unknown = f"that did not work ({type(error).__name__}: {error})"
     text = sentence(error if isinstance(error, LifeError) else unknown)
     return {"kind": "error", "text": text, "about": about[:40]}, b""
@@ -55,6 +60,11 @@ def notices() -> Iterator[list[str]]:
         warnings.simplefilter("always", LifeWarning)
         yield texts
     texts += [sentence(each.message) for each in caught if each.category is LifeWarning]
+
+
+def reading_of(options: str) -> Reading:
+    """Return the reading for the options of a choice, which a page sends back as JSON."""
+    return Reading.of(**json.loads(options))
 
 
 def require_small(length: int, limit: int) -> None:

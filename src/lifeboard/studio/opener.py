@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ..cells.bounds import longer_side
 from ..cells.topology import PLANE, as_edge
 from ..formats import reading
-from ..formats.header import Request
+from ..formats.request import Reading, Request
 from ..model.choosing import world_for
 from ..model.grounds import as_grid
 from ..model.world import World, simulation_of
@@ -21,7 +21,7 @@ from ..support.spelling import size
 from ..support.text import printable, quoted
 from .document import Document
 from .editor import Editor
-from .messages import Handler, Reply, notices, require_small
+from .messages import Handler, Reply, notices, reading_of, require_small
 from .playback import Playback
 from .start import Settings, Start, looks
 
@@ -122,7 +122,7 @@ class Opener:
         world = world_for(start.source)
         self._show(start, Settings.of(world, self.document.settings.size), world)
 
-    def open_file(self, name: str, data: str) -> Reply | None:
+    def open_file(self, name: str, data: str, reading: str = "{}") -> Reply | None:
         """Show an uploaded file, which comes in base64. It may be a rule table."""
         require_small(len(data) * 3 // 4, self._upload_limit)
         try:
@@ -132,22 +132,22 @@ class Opener:
         name, self._doubtful = printable(name[:100]), None
         if name.lower().endswith(".rule") or content.lstrip().startswith(b"@RULE"):
             return self._open_table(content)
-        return self._open_pattern(name, content)
+        return self._open_pattern(name, content, reading_of(reading))
 
     def _open_table(self, content: bytes) -> Reply | None:
         """Open the pattern that was waiting for this table; or else show the start under it."""
         rule = finding.from_text(decode(content))
         if self._waiting and quoted(str(rule)) in self._waiting.refusal:
-            return self._open_pattern(self._waiting.name, self._waiting.content)
+            return self._open_pattern(self._waiting.name, self._waiting.content, Reading())
         try:
             self._change(self.document.start, replace(self.document.settings, rule=rule))
         except LifeError as error:
             warn(prefixed(f"patterns of {rule} can now be opened, but ", error.args[0]))
         return None
 
-    def _open_pattern(self, name: str, content: bytes) -> Reply | None:
+    def _open_pattern(self, name: str, content: bytes, how: Reading) -> Reply | None:
         """Show a pattern file. If it is doubtful, ask first."""
-        self._waiting, request = None, Request(in_use=self.document.settings.rule)
+        self._waiting, request = None, Request(reading=how, in_use=self.document.settings.rule)
         with notices() as doubts:
             try:
                 with reading.naming(name):

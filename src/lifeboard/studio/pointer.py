@@ -9,7 +9,7 @@ from ..model.loading import catalogue
 from ..support.arguments import as_integer
 from ..support.errors import LifeError
 from .editor import Editor
-from .messages import Handler
+from .messages import Handler, reading_of
 from .navigator import MOST_PIXELS, Navigator, point
 from .start import pushed_into
 
@@ -147,9 +147,9 @@ class Pointer:
 
     # Pasting
 
-    def paste(self, text: str) -> None:
+    def paste(self, text: str, reading: str = "{}") -> None:
         """Let a pattern float. With no text, it is the last that was copied."""
-        self.editor.float_at(self.editor.pasted(text), self._here())
+        self.editor.float_at(self.editor.pasted(text, reading_of(reading)), self._here())
 
     def stamp(self, name: str) -> None:
         """Let a pattern of the catalogue float."""

@@ -6,6 +6,7 @@ from ..cells.bounds import Bounds
 from ..rules.rule import Rule, definition_of
 from ..rules.tables.built_in import BuiltIn
 from ..starts.exercise import PLACINGS
+from ..support.choices import Options
 from ..support.errors import Remedy, reworded
 from ..support.text import printable
 
@@ -18,6 +19,8 @@ _REMEDIES = {
     Remedy.MORE_MEMORY: "close other programs, and press Play to go on",
     Remedy.FEWER_FRAMES: "download a .png, or choose a smaller Size",
     Remedy.OTHER_CELLS_ALIVE: "if the others are meant, invert the picture",
+    Remedy.READING: "choose the reading that is meant",
+    Remedy.OWN_SETTING: "delete that from the file, and choose the Rule and the Edge here",
     Remedy.OTHER_FORMAT: "download a .mc, which is for huge patterns, or else a .png",
     Remedy.RULE_FILE: "if it is the name of a rule table, open its .rule file with Open file",
     Remedy.HISTORY_RULE: "to keep them, first choose its Rule, such as LifeHistory",
@@ -32,6 +35,18 @@ def sentence(message: str | Exception) -> str:
     if text.partition(" ")[0] not in PLACINGS:
         text = re.sub(r"^[a-z](?=[a-z]*,? )", lambda first: first[0].upper(), text)
     return printable(text)
+
+
+def reading_in_words(options: Options) -> str:
+    """Return the options of a reading as the page shows them."""
+    header = str(options.get("header", "")).replace("cols", "columns").replace("_", "ignored")
+    words = {
+        "pairs": "x, y" if options.get("pairs") == "xy" else "row, column",
+        "origin": f"counted from {options.get('origin')}",
+        "header": f"first numbers: {', '.join(header.split())}" if header else "no header",
+        "alive": f"{options.get('alive')} is alive",
+    }
+    return printable("; ".join(words[name] for name in options))
 
 
 def state_names(rule: Rule) -> tuple[str, ...]:

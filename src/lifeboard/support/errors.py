@@ -2,10 +2,11 @@
 
 import inspect
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from enum import Enum, auto
 from typing import Self
 
+from .choices import Choice
 from .text import folded
 
 
@@ -30,6 +31,8 @@ class Remedy(Enum):
     MORE_MEMORY = auto()
     FEWER_FRAMES = auto()
     OTHER_CELLS_ALIVE = auto()
+    READING = auto()
+    OWN_SETTING = auto()
     LOOK_FURTHER = auto()
     OTHER_FORMAT = auto()
     RULE_FILE = auto()
@@ -46,10 +49,13 @@ class Advice(str):
 
     cause: str
     remedy: Remedy
+    choices: Sequence[Choice]  # if the remedy is to choose a reading
 
-    def __new__(cls, cause: str, remedy: Remedy, words: str) -> Self:
+    def __new__(
+        cls, cause: str, remedy: Remedy, words: str, choices: Sequence[Choice] = ()
+    ) -> Self:
         advice = super().__new__(cls, cause + words)
-        advice.cause, advice.remedy = cause, remedy
+        advice.cause, advice.remedy, advice.choices = cause, remedy, choices
         return advice
 
     def __reduce__(self) -> tuple[type[str], tuple[str]]:
@@ -62,10 +68,17 @@ def reworded(message: str | Exception, words: Mapping[Remedy, str]) -> str:
     return f"{text.cause}; {words[text.remedy]}" if isinstance(text, Advice) else str(message)
 
 
+def question_in(error: Exception) -> Advice | None:
+    """Return the message of an error that asks how to read a file."""
+    text = error.args[0] if error.args else None
+    return text if isinstance(text, Advice) and text.choices else None
+
+
 def prefixed(prefix: str, message: object) -> str:
     """Return a message with some words before it. An `Advice` stays one."""
     if isinstance(message, Advice):
-        return Advice(prefix + message.cause, message.remedy, message[len(message.cause) :])
+        words = message[len(message.cause) :]
+        return Advice(prefix + message.cause, message.remedy, words, message.choices)
     return f"{prefix}{message}"
 
 

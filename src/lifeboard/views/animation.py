@@ -2,7 +2,6 @@
 
 import io
 import itertools
-import json
 import subprocess
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing, contextmanager
@@ -120,7 +119,7 @@ def _gif_frames(canvas: AnyCanvas, delay: float) -> Generator[bytes, None, None]
     Every frame is kept, so no delay can overflow, but only the rectangle that changed is stored.
     """
     before = canvas.pixels(0)
-    first, info = canvas.image(before), {"loop": 0, "comment": json.dumps(canvas.layout)}
+    first, info = canvas.image(before), {"loop": 0, "comment": canvas.note()}
     header = GifImagePlugin.getheader(first, info=info)[0]
     yield b"".join(header + GifImagePlugin.getdata(first, duration=1000 * START_DELAY, disposal=1))
     for index in itertools.count(1):

@@ -104,8 +104,6 @@ def show(film: Film, ax: Axes | None, title: str | None, style: Style) -> Axes:
 class DiagramCanvas:
     """Draws the frames of an annotated animation. It has the members of `picture.Canvas`."""
 
-    layout = _NOTE
-
     def __init__(self, films: Sequence[Film], style: Style) -> None:
         self._layout = Layout(films, style, columns=len(films))
         self._first, titles = _frame(self._layout, 0)
@@ -123,6 +121,10 @@ class DiagramCanvas:
         image = Image.new("P", (1, 1))
         image.putpalette(bytes(part for color in mixtures for part in color))
         return image
+
+    def note(self) -> str:
+        """Return what a file keeps under `KEY`."""
+        return json.dumps(_NOTE)
 
     def pixels(self, index: int) -> Cells:
         """Return a frame of all the films as an array of indices into the palette."""

@@ -13,6 +13,7 @@ from PIL import Image, ImageDraw, ImageFont, PngImagePlugin
 
 from ..cells.bits import Cells
 from ..cells.bounds import Bounds
+from ..rules.tables import finding
 from .frame import Film, Frame
 from .palette import at_most
 from .style import RGB, Style, blend
@@ -41,6 +42,7 @@ class Canvas:
         style.require_memory_for(rows, cols)
         self._max_shape = (rows, cols) if style.cell_size else (largest, largest)
         self.first = [film.frame(0, self._max_shape) for film in films]
+        self._record = None if films[1:] else _record_of(films[0])
 
         sizes = [[side * self.cell_size for side in frame.shades.shape] for frame in self.first]
         self._font_size = max(13, max(width for _, width in sizes) // 60)
@@ -63,17 +65,21 @@ class Canvas:
             left - self._font_size + margin,
         )
 
-    @property
-    def layout(self) -> dict[str, object]:
-        """What a file must note, under `KEY`, for its cells to be read back."""
-        return {
+    def note(self, has_palette: bool = True) -> str:
+        """Return what a file must keep, under `KEY`, for its first frame to be read back."""
+        colors = self._state_colors[0] or self.style.colors  # of each state
+        if has_palette and self._state_colors[0]:
+            colors = self._palette[self._state_indices[0]].tolist()
+        note = {
             KEY: 1,  # the version of this note
             "pixels": self.shape,
             "panels": self.panels,
             "cell_size": self.cell_size,
             "scale": max(frame.scale for frame in self.first),
-            "colors": self._state_colors[0] or self.style.colors,  # of each state
+            "colors": colors,
+            "record": self._record,
         }
+        return json.dumps(note)
 
     @cached_property
     def _palette(self) -> Cells:
@@ -127,18 +133,16 @@ class Canvas:
         image.putpalette(self._palette.tobytes())
         return image
 
-    def png(self, more_to_note: dict[str, object]) -> bytes:
-        """Return the first frame as a PNG, with a note of the `layout` and more."""
-        info = PngImagePlugin.PngInfo()
-        info.add_text(KEY, json.dumps(self.layout | more_to_note))
-        out = io.BytesIO()
-        self._exact_image().save(out, "PNG", pnginfo=info)
+    def png(self) -> bytes:
+        """Return the first frame as a PNG. It has no palette if there are too many states."""
+        has_palette = sum(map(len, self._state_colors)) < _PAPER
+        info, out = PngImagePlugin.PngInfo(), io.BytesIO()
+        info.add_text(KEY, self.note(has_palette))
+        image = self.image(self.pixels(0)) if has_palette else self._in_true_color()
+        image.save(out, "PNG", pnginfo=info)
         return out.getvalue()
 
-    def _exact_image(self) -> Image.Image:
-        """Return the first frame. It has no palette if there are too many states for one."""
-        if sum(map(len, self._state_colors)) < _PAPER:
-            return self.image(self.pixels(0))
+    def _in_true_color(self) -> Image.Image:
         pixels = self._palette[self.pixels(0)]
         for frame, box in zip(self.first, self.panels, strict=True):
             colors = np.array(frame.palette(self.style.colors), np.uint8)
@@ -155,6 +159,12 @@ class Canvas:
             line = line[:, : out.shape[1]]
             left, top = (out.shape[1] - line.shape[1]) // 2, size // 2 + row * self._line
             out[top : top + len(line), left : left + line.shape[1]] = line
+
+
+def _record_of(film: Film) -> dict[str, object]:
+    """Return all that is known of a film's first frame, but for its cells."""
+    needs = {"needs": file} if (file := finding.needs_file(film.rule)) else {}
+    return film.snapshot_at(0).metadata() | {"corner": film.box_at(0)[:2]} | needs
 
 
 def _line(text: str, size: int, least: int = 0) -> Cells:

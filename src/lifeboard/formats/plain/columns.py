@@ -1,95 +1,67 @@
-"""A list of cells in a table, below a heading that names its x and its y among other columns."""
+"""From the fields of a list's lines or objects to the pairs of its live cells."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import replace
-from itertools import islice
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TypeAlias
 
-from ...cells.snapshot import Snapshot
-from ...support.errors import warn
+from ...support.errors import LifeError
 from ...support.text import quoted
-from ..lines import LineError, at_line
-from . import names, pairs
-from .labels import INDEX_NAMES, counts_up
-from .notation import Notation
-from .page import Page, sample
-from .placing import Pair
-from .symbols import is_word, symbol_of
+from ..header import read_integer
+from ..lines import LineError
+from .words import is_state, meaning_of, symbol_of
+
+Pair: TypeAlias = tuple[int, int]
+Record: TypeAlias = tuple[int | None, Sequence[str]]  # its line, if that is known, and its fields
+
+_LABEL = re.compile(r"|(cell)?_?(id|index|n[or]|name|label)|note|comment|colou?r|unnamed.*", re.I)
+_SUMMARY = re.compile(r"\W*(grand |sub)?(total|sum|mean|average|median|count)\w{0,2}\W*", re.I)
 
 
-def read(text: str) -> Snapshot | None:
-    """Return the cells of such a table, or None if this is none."""
-    styles = (_style_of(line) for line in sample(text)[:9])
-    style = next(filter(None, styles), None)
-    page = style and Page.of(text, lambda line: bool(_style_of(line) or _has_cells(line, style)))
-    if not style or not page or not _style_of(next(page.some_rows())[1]):
-        return None
-    heading, *some = ([*style.fields(line)] for _, line in islice(page.some_rows(), 200))
-    if not some or max(len(heading), min(map(len, some[:2]))) < 3:
-        return None
-    if len(some[0]) == len(heading) + 1:
-        if len(heading) == 2 and not _begin_with_an_index(some):
-            return None  # they have a tag, or a state with no name
-        heading.insert(0, "")  # pandas does not name its index
-    columns = [*zip(heading, map(set, zip(*some, strict=False)), strict=False)]
-    places = [values for name, values in columns if names.meaning_of(name) in ("row", "col")]
-    has_others = not all(names.meaning_of(name) or name.lower() in INDEX_NAMES for name in heading)
-    if has_others and not any(re.search(r"[2-9]|1\d", value) for value in set().union(*places)):
-        return None  # a grid, whose columns have letters
-    meanings = [_meaning(name, values, page) for name, values in columns]
-    cells = _cells(page, replace(style, width=len(heading)), meanings)
-    return pairs.snapshot(page, cells, first_axis="col")
+def live_pairs(names: Sequence[str], records: Iterable[Record]) -> Iterator[Pair]:
+    """Yield the two coordinates of each live cell, in the order of their columns."""
+    first, second = (at for at, name in enumerate(names) if meaning_of(name) in ("row", "col"))
+    others = [at for at in range(len(names)) if at not in (first, second)]
+    usual: Sequence[str] = ()
+    sums, is_sum = (0, 0), False
+    for count, (line, fields) in enumerate(records):
+        try:
+            if len(fields) != len(names):
+                raise LifeError(
+                    f"{quoted(' '.join(fields))} is no cell like the others; correct it, or if it "
+                    "begins another list, keep only one"
+                )
+            usual = usual or fields
+            states = [_is_alive(names[at], fields[at], usual[at]) for at in others]
+            pair = _whole(fields[first]), _whole(fields[second])
+        except LifeError as error:
+            raise (LineError(line, error.args[0]) if line else error) from None
+        if all(states):
+            yield pair
+        if others:
+            is_sum = count > 2 and pair == sums and not any(is_state(fields[x]) for x in others)
+            sums = sums[0] + pair[0], sums[1] + pair[1]
+    if is_sum and line:
+        raise LineError(line, "this row is the sum of the others, and may be no cell; delete it")
 
 
-def _begin_with_an_index(rows: list[list[str]]) -> bool:
-    first, last = [fields[0] for fields in rows], {fields[-1] for fields in rows}
-    if last <= {"0", "1"}:
-        return counts_up(first) and last != {"1"}
-    return len(set(first)) == len(first)
+def _whole(field: str) -> int:
+    if len(field) < 19 and field.isdecimal():
+        return int(field)
+    is_float = re.fullmatch(r"[-+]?\d{1,15}(?:\.\d*)?(?:[eE][-+]?0?\d)?", field)
+    return int(float(field)) if is_float and float(field).is_integer() else read_integer(field)
 
 
-def _style_of(heading: str) -> Notation | None:
-    """Return how the columns are parted, if this line is a heading."""
-    for style in map(Notation, ",;\t| "):
-        fields = style.fields(heading[:2000])
-        meanings = [names.meaning_of(field) for field in fields]
-        is_short = style.separator != " " or len(fields) < 5
-        has_both = meanings.count("row") == meanings.count("col") == 1
-        if has_both and is_short and not any(map(str.isdigit, fields)):
-            return style
-    return None
-
-
-def _has_cells(line: str, style: Notation) -> bool:
-    fields = style.fields(line[:2000])
-    return len(fields) > 2 and any(field and not is_word(field) for field in fields)
-
-
-def _meaning(name: str, values: set[str], page: Page) -> str:
-    """Return "row", "col" or "state" for a column, or its name if it may be passed over."""
-    if meaning := names.meaning_of(name):
-        return meaning
-    if name.lower() in INDEX_NAMES:
-        return name
-    if not any(map(str.isdigit, values)) and set(map(symbol_of, values)) <= {"0", "1"}:
-        return "state"
-    is_text = all(is_word(value) or (not value[1:] and not value.isdigit()) for value in values)
-    if len(values) > 1 and (not is_text or (len(values) == 2 and min(map(len, values)) in (1, 2))):
-        raise LineError(
-            next(page.some_rows())[0],
-            f"the column {quoted(name)} could be a state, a time or a third axis; call it 'alive' "
-            "if it is the state, or else delete it",
+def _is_alive(name: str, value: str, usual: str) -> bool:
+    """Return whether a further column lets a cell live. Refuse one that could mean anything."""
+    if meaning_of(name) == "state" or (value.isalpha() and is_state(value) and is_state(usual)):
+        if not is_state(value):
+            raise LifeError(f"this cell's state is {quoted(value)}; make it 0 or 1")
+        return symbol_of(value) == "1"
+    if _SUMMARY.fullmatch(value):
+        raise LifeError(f"the row {quoted(value)} sums up the others, and is no cell; delete it")
+    if value != usual and not _LABEL.fullmatch(name):
+        raise LifeError(
+            f"the column {quoted(name)} could be a state, a time or a third axis; name it 'alive' "
+            "or 'note' if it is that, or else keep one generation and delete it"
         )
-    warn(f"the column {quoted(name)} was passed over, and every line was taken for a live cell")
-    return name
-
-
-def _cells(page: Page, style: Notation, meanings: list[str]) -> Iterator[Pair]:
-    rows = ((number, line) for number, line in page.rows() if line.strip(" \t,;|"))
-    for number, line in islice(rows, 1, None):
-        if len(values := style.fields(line)) != style.width:
-            raise LineError(number, f"expected {style.width} columns, not {quoted(line)}")
-        with at_line(number):
-            place = names.live_place(zip(meanings, values, strict=False))
-        if place:
-            yield place
+    return True

@@ -1,187 +1,176 @@
-"""What stands round the cells of a plain file: comments, titles and numbers."""
+"""What stands round the cells: comments, titles, settings and numbers."""
 
 import re
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
-from itertools import islice
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 
-from ...cells.quadtree import Quadtree
+from ...cells.algebra import Compact
 from ...cells.snapshot import Snapshot
 from ...cells.topology import Rectangle
-from .. import grid
+from ...support.errors import Advice, LifeError, Remedy
+from ...support.text import quoted
+from .. import grid, plaintext
 from ..header import Header
-from ..lines import Line, at_line, numbered, require_prose
-from . import unused
+from ..lines import Line, LineError, at_line, numbered, require_prose
+from ..request import Request
+from .settings import Settings
+from .words import NUMBERS, is_comment, is_prose, numbers_in
 
-_COMMENT = re.compile(r"\s*(?:!|//|[#%](?![A-Z/0]+[!?,;\t]))")  # Excel's #N/A, is none
-_NUMBERS = re.compile(
-    r"\s*([1-9]\d{0,17}(?:(?:\s*(?:[x*\xd7]|by)\s*|[\s,;|]+)(?:0|[1-9]\d{0,17})){0,4})"
-    r"(?:[\s,;]+(?P<rule>[BS]?[0-8]*/[BS]?[0-8]+))?[\s,;]*(?:(?:#|//|%).*)?",
-    re.I | re.A,
-)
-_RULE = re.compile(
-    r"#R\s+(\S*/\S*|[BS]\d\S*)|\W*rules?\W+(\w*/\S*\d\S*|B\d+/S)|(B\d*/S\d*)", re.I | re.A
-)
-_SETTING = re.compile(  # in a comment
-    r"rules?\b.*\bB\d+/S|(?:size|width|height|rows|col(?:umn)?s|offset|origin|position)[\s:=(\[]+-?\d"
-    r"|P -?\d+ -?\d|(?:rule|wrap|edges?|boundary|topology) *[:=] *\S+$",
-    re.I,
-)
-_WORDED_COMMENT = re.compile(r"^[ \t]*+#.*?[a-z]{2}(?<![ox]{2})", re.M)
-_TWO_LETTERS = re.compile(r"([^\W\d_])(?!\1)(?:[^\W\d_oOxX]|(?<![oOxX])[oOxX])")
-_OPENING_COMMENT = re.compile(r"(?:(?:#*+[ \t]*+\n)*+[ \t]*+#(?=.*?[a-z]{2}(?<![ox]{2})).*\n)++")
-_MOST_TITLES = 8  # more make it a document that happens to have some cells
+Shape = tuple[int, int]
 
-
-def is_comment(line: str) -> bool:
-    """Return whether a line starts as a comment does. It may yet be a row of # and dots."""
-    return bool(_COMMENT.match(line))
-
-
-def numbers_in(line: str) -> list[int]:
-    """Return the numbers of a line that could be a size, such as "20 x 30"; else none."""
-    found = _NUMBERS.fullmatch(line) if len(line) < 200 else None
-    return [int(number) for number in re.findall(r"\d+", found[1])] if found else []
-
-
-def is_words(line: str) -> bool:
-    """Return whether a line is prose, and no row of a picture."""
-    line = line[:2000].strip()
-    varied = len(set(line) - {" "}) > 2 and _TWO_LETTERS.search(line)
-    return bool(varied and 2 * sum(map(line.count, ".O*#X")) < len(line))
-
-
-def after_opening_comment(text: str) -> int:
-    """Return where the first # comments end. A lone # is one too, as long as words follow."""
-    found = _OPENING_COMMENT.match(text, 0, 100_000)
-    return found.end() if found else 0
-
-
-def sample(text: str) -> list[str]:
-    """Return the beginnings of the first lines that are not blank or comments."""
-    lines = (line for _, line in numbered(text) if line.strip(" ") and not is_comment(line))
-    return [line[:2000] for line in islice(lines, 200)]
+_NEXT_GENERATION = re.compile(r"\b(?:gen\w*|step|iter\w*|frame|tick|time|t)\W*\d+\W*$", re.I)
+_MAX_TITLES = 8  # more make it a document that happens to have some cells
 
 
 @dataclass
 class Page:
-    """A text whose rows lie from `start` to `end`, and what the lines above and below them say."""
+    """All of a file but its cells."""
 
-    text: str
-    start: int
-    end: int
-    is_row: Callable[[str], bool]
-    header: Header = field(default_factory=Header)
-    titles: list[str] = field(default_factory=list)  # above the rows
-    number_lines: list[list[int]] = field(default_factory=list)  # above the rows
-    number_line: int = 1
-    as_written: list[str] = field(default_factory=list)  # the numbers, to quote them
-    rows_first: bool = False  # whether the numbers were named as rows and columns
-    footnotes: list[str] = field(default_factory=list)
+    request: Request
+    settings: Settings = field(default_factory=Settings)
+    bare_numbers: list[int] = field(default_factory=list)  # above the cells
+    titles: list[str] = field(default_factory=list)  # all the lines that state nothing
+    doubt: str | None = None  # about those numbers or lines, which `header` settles
+    is_plaintext: bool = False  # whether a comment above starts with !, as in a .cells file
 
-    @staticmethod
-    def of(
-        text: str, is_row: Callable[[str], bool], blank: str = " \t", has_hashes: bool = False
-    ) -> "Page | None":
-        """Return the page from the first row to the last, with any `blank` lines next to them.
+    def __post_init__(self) -> None:
+        self._header = Header(self.request)
 
-        It is None if there is much more text than a title and a footnote. A program is refused.
-        If it `has_hashes` for cells, a line of only those is a row, unless comments follow.
+    def split(
+        self, text: str, first: int, is_body: Callable[[str, bool], bool]
+    ) -> Iterator[Line] | None:
+        """Take the header and the footer, and return the body, with any blank lines round it.
+
+        It begins on the line `first` or later. `is_body` is also told whether a line is above it.
         """
-
-        def is_row_from(start: int) -> Callable[[str], bool]:
-            if not has_hashes or _WORDED_COMMENT.search(text, start):
-                return is_row
-            return lambda line: set(line) - set(blank) == {"#"} or is_row(line)
-
-        page, offset = Page(text, 0, len(text), is_row_from(0)), 0
-        earliest = after_opening_comment(text)
+        start = offset = 0
         for number, line in numbered(text):
             offset += len(line) + 1
-            if line.strip(blank):
-                if offset > earliest and page.is_row(line):
-                    break
-                page.start = min(offset, len(text))
-                page.take_heading(number, line)
-                if len(page.titles) > _MOST_TITLES:
-                    return None
-        end, page.is_row = len(text), is_row_from(page.start)
-        while end > page.start:
-            start = text.rfind("\n", 0, end) + 1
-            if (line := text[start:end]).strip(blank):
-                if page.is_row(line) or (numbers_in(line) and not line.strip(" ").isdigit()):
-                    break  # of numbers, only a lone one can be a footnote
-                page.end = start
-                page.footnotes += [] if is_comment(line) else [line]
-            end = start - 1
-        if page.titles or page.footnotes:
-            require_prose(text[: page.start] + text[page.end :])
-        too_wordy = len(page.titles) + len(page.footnotes) > _MOST_TITLES and not page.numbers
-        return None if too_wordy else page
+            if number >= first and line.strip(" ") and not is_comment(line) and is_body(line, True):
+                break
+            start = offset if line.strip(" ") else start
+        else:
+            return None
+        end = stop = len(text)
+        while stop >= offset:
+            line = text[(begin := text.rfind("\n", 0, stop) + 1) : stop]
+            if line.strip(" ") and not is_comment(line) and is_body(line, False):
+                break
+            end, stop = begin if line.strip(" ") else end, begin - 1
+        return self._body(text, start, end) if self.surround(text, start, end) else None
 
-    def rows(self) -> Iterator[Line]:
-        """Yield the rows, blank ones too. The comments among and below them go to the header."""
-        for number, line in numbered(self.text, self.start, self.end):
-            if is_comment(line) and not self.is_row(line):
-                self._take_comment(number, line)
-            else:
+    def surround(self, text: str, start: int, end: int) -> bool:
+        """Take the lines before and after a body. Return False if they are a document."""
+        for is_above, lines in ((True, numbered(text, 0, start)), (False, numbered(text, end))):
+            for number, line in lines:
+                with at_line(number):
+                    self._take(line.strip(), is_above)
+        require_prose(text[:start])
+        return sum(map(is_prose, self.titles)) <= _MAX_TITLES or bool(self.numbers)
+
+    def _body(self, text: str, start: int, end: int) -> Iterator[Line]:
+        for number, line in numbered(text, start, end):
+            if line.lstrip()[:1] not in "#%!/;" or not is_comment(line):
                 yield number, line
-        for number, line in numbered(self.text, self.end):
-            if is_comment(line):
-                self._take_comment(number, line)
+            elif _NEXT_GENERATION.search(line[:200]):
+                raise LineError(number, "another generation begins here; keep only one")
+            else:
+                self._take(line.strip(), is_above=False)
 
-    def some_rows(self) -> Iterator[Line]:
-        """Yield the beginnings of the rows that are not blank, to look at."""
-        for number, line in numbered(self.text, self.start, self.end):
-            if line.strip(" ") and (not is_comment(line) or self.is_row(line)):
-                yield number, line[:20_000]
+    def _take(self, line: str, is_above: bool) -> None:
+        if line.startswith("!"):
+            self.is_plaintext |= is_above
+            plaintext.take_comment(line[1:], self._header)
+        elif (is_comment(line) and line != "//") or line in ("#", "%"):
+            text = line.removeprefix("/")[1:].removeprefix(" ")
+            if not self.settings.take_line(text, is_comment=True) or text[:2].upper() != "R ":
+                self._header.note(line if re.match(r"#[NOCcD]\b", line) else f"#C {text}")
+        elif numbers_in(line) and (found := NUMBERS.fullmatch(line[:300])):
+            self.bare_numbers += numbers_in(line) if is_above else []
+            self.settings.take_line(found["rest"], is_comment(found["rest"]))
+        elif line.strip("/") and not self.settings.take_line(line):
+            self.titles.append(line)
+            if is_above and (found := re.fullmatch(r"[^\W\d]{3,}:? +([1-9]\d* +[1-9]\d*)", line)):
+                self.bare_numbers += numbers_in(found[1])  # a size, in any language
+            elif not is_prose(line) and re.fullmatch(r"(?!\w+$|-1$|.*[A-Za-z]\d).*\d.*", line):
+                self.doubt = f"{quoted(line)} is a header or footer that lifeboard does not know"
 
     @property
     def numbers(self) -> list[int]:
-        """All the numbers above the rows."""
-        return [number for line in self.number_lines for number in line]
+        """The numbers that `header` speaks of: any size in words, and then the bare ones."""
+        return self.settings.size()[0] + self.bare_numbers
 
-    @property
-    def has_plaintext_comment(self) -> bool:
-        """Whether a line above starts with !. Below that, even the first empty lines are rows."""
-        return bool(re.search(r"(?m)^[ \t]*!", self.text[: self.start]))
+    def headers(self, numbers: Sequence[int], count: int | None = None) -> list[str]:
+        """Return the values of `header` that are worth a try, for so many cells.
 
-    def snapshot(self, tree: Quadtree, shape: tuple[int, int] | None) -> Snapshot:
-        """Return some cells with what the page says, on a board if there is a `shape`."""
-        lines = self.titles + self.footnotes + [*filter(_SETTING.match, self.header.comments)]
-        used = "|".join(rf"(?<![\w.]){re.escape(words)}(?!\d)" for words in self.as_written)
-        unused.note([re.sub(used, "", line) for line in lines])
-        if shape and not self.header.topology.shape:
-            self.header.grid = Rectangle(shape)
-        return self.header.snapshot(tree.shifted(*grid.origin(self.header.topology)))
+        They are the user's, or else one for each place that the size could have, and one without.
+        """
+        if (given := self.request.reading.header) is not None:
+            return [given] if len(given.split()) == len(numbers) else []
+        words = ["count" if number == count else "_" for number in numbers]
+        named, stated = self.settings.size()
+        places = 1 if named else len(words) - 1 - (len(words) > 2 and words[-1] == "count")
+        sizes = [(at, x) for at in range(places) for x in (["rows", "cols"], ["cols", "rows"])]
+        if not named and words.count("_") <= 2:
+            sizes += [(at, ["size"]) for at, word in enumerate(words) if word == "_"]
+        sizes = [(0, stated)] if stated else [x for x in sizes if all(numbers[x[0] :][: len(x[1])])]
+        return [" ".join([*words[:at], *x, *words[at + len(x) :]]) for at, x in [*sizes, (0, [])]]
 
-    def take_heading(self, number: int, line: str) -> None:
-        """Take a line that stands above the rows."""
-        if is_comment(line):
-            self._take_comment(number, line)
-        elif numbers := numbers_in(line):
-            self.number_lines.append(numbers)
-            self.number_line = number
-            self.as_written.append(line)
-            if (found := _NUMBERS.fullmatch(line)) and found["rule"]:
-                self._take_rule(number, f"#R {found['rule']}")
-        elif not self._take_rule(number, line):
-            self.titles.append(line)
+    def misfit(self, cells: str) -> LifeError:
+        """Return the error for a `header` that does not suit the numbers and these cells."""
+        return LifeError(
+            f"the header {quoted(self.request.reading.header)} does not fit {cells} below "
+            f"{listed(self.numbers) or 'no other numbers'}; it needs a word for each number, a "
+            "size that holds the cells, and the right count. Leave it out to see what fits"
+        )
 
-    def _take_comment(self, number: int, line: str) -> None:
-        line, header = line.strip(), self.header
-        if self._take_rule(number, line):
-            return
-        text = line[2 if line[0] == "/" else 1 :].removeprefix(" ")
-        if re.match(r"#[NOCcD](?:\s|$)", line):
-            header.note(line)
-        elif line[0] == "!" and text.lstrip().lower().startswith("name:") and header.name is None:
-            header.name = text.partition(":")[2].strip() or None
-        else:
-            header.comments.append(text)
+    def snapshot(self, cells: Compact, shape: Shape | None, is_board: bool = False) -> Snapshot:
+        """Return some cells with what the page says, on a board if there is a `shape`.
 
-    def _take_rule(self, number: int, line: str) -> bool:
-        if found := _RULE.fullmatch(line.strip()[:1000]):
-            with at_line(number):
-                self.header.set_rule(found[found.lastindex or 0])
-        return bool(found)
+        A size in words may be just that of the live cells, and is then no board.
+        """
+        settings, header = self.settings, replace(self._header)
+        is_board = is_board or bool(settings.edge or self.request.reading.header)
+        if settings.size()[0] and cells.bounds and cells.bounds[2:] == shape and not is_board:
+            shape = None
+        self._require_rule()
+        counts = {"B": "3", "S": "23"} | settings.counts
+        header.set_rule(settings.rule or header.rule_text or "B{B}/S{S}".format(**counts))
+        if shape and not header.topology.shape:
+            header.grid = Rectangle(shape, settings.edge)
+        header.name = header.name or settings.name
+        return header.snapshot(cells.shifted(*grid.origin(header.topology)))
+
+    def _require_rule(self) -> None:
+        counts, unclear = self.settings.counts, self.settings.unclear.get("rule")
+        if len(counts) == 1 and counts not in ({"B": "3"}, {"S": "23"}):
+            unclear = "".join(*counts.items())
+        if unclear and not self.request.rule:
+            cause = f"{unclear} is no whole rule that lifeboard knows"
+            words = "; give the rule with --rule or rule=, such as B36/S23"
+            raise LifeError(Advice(cause, Remedy.OWN_SETTING, words))
+
+    def require_edge(self, has_board: bool) -> None:
+        """Refuse an edge that is not understood or has no board, unless the user gives one."""
+        edge, unclear = self.settings.edge, self.settings.unclear.get("edge")
+        if (unclear or (edge and not has_board)) and not self.request.has_edge:
+            cause = f"{unclear or f'a {edge} edge with no size'} is no board that lifeboard knows"
+            words = "; give the edge with --edge, --grid or Board(file, edge=...)"
+            raise LifeError(Advice(cause, Remedy.OWN_SETTING, words))
+
+
+def has_size(header: str | None) -> bool:
+    """Return whether the words of a header give a board."""
+    return "rows" in (header or "") or "size" in (header or "")
+
+
+def sizes_in(header: str, numbers: Sequence[int]) -> tuple[Shape | None, int | None]:
+    """Return the board and the count of cells that some numbers give, by their words."""
+    named = dict(zip(header.split(), numbers, strict=True))
+    rows, cols = (named.get(side, named.get("size")) for side in ("rows", "cols"))
+    return (rows, cols) if rows and cols else None, named.get("count")
+
+
+def listed(numbers: Sequence[int]) -> str:
+    """Return numbers as a message shows them."""
+    return " ".join(map(quoted, numbers[:9]))

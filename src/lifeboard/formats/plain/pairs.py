@@ -1,106 +1,122 @@
-"""From pairs of numbers to a snapshot. All kinds of list end here."""
+"""The readings of a list of live cells, in brackets or not."""
 
-from collections.abc import Iterable, Iterator
-from itertools import chain, islice
-from typing import Literal
+from collections.abc import Iterator
+from functools import cache
+from itertools import islice, product
 
-from ...cells.bounds import Bounds
+from ...cells import algebra
+from ...cells.algebra import Compact
+from ...cells.bounds import Bounds, enclosing
+from ...cells.combining import Operation
 from ...cells.snapshot import Snapshot
 from ...rules.symmetry import ROWS_FOR_COLUMNS
-from ...support.errors import warn
+from ...support.text import counted
+from .. import asking
 from ..gathering import Gatherer
-from ..lines import LineError
-from . import names, placing
-from .page import Page
-from .placing import Pair
-from .sizes import listed
+from ..request import ORDERS, Reading
+from .columns import Pair
+from .page import Page, has_size, listed, sizes_in
+
+_HEAD = 4  # pairs that may turn out to be a header
 
 
-def snapshot(
-    page: Page,
-    pairs: Iterable[Pair],
-    first_axis: str | None,
-    if_size: Literal["take", "note"] | None = None,
-    remedy: str = placing.SAY_THE_ORDER_IN_BRACKETS,
-) -> Snapshot:
-    """Return the snapshot of some pairs. The `first_axis` is what the file says.
+class _List:
+    """Some pairs, of which the first may be a header, and the last an end mark."""
 
-    `if_size` says what to do with a first pair that looks like a size, and the `remedy` tells the
-    user how to give the first axis.
-    """
-    names.take_size(page)
-    pairs = iter(pairs)
-    some = list(islice(pairs, 10_000))
-    if len(page.numbers) < 2 and page.numbers != [len(some)]:
-        if if_size == "take":
-            _take_heading(page, some)
-        elif (
-            if_size
-            and some[2:]
-            and _is_alone(some[0], some[1:])
-            and _is_a_size(some[0], some[1:], page)
-        ):
-            warn(
-                f"the first pair, {listed([*some[0]])}, was taken for a cell; if it is the size, "
-                "move it above the heading"
-            )
-    cells, count = Gatherer(), 0
-    for first, second in _without_end_mark(some, pairs):
-        cells.add(second, first)
-        count += 1
-    tree = cells.tree()
-    box = tree.bounds or Bounds(0, 0, 1, 1)
-    way = placing.of(page, box, count, first_axis, remedy)
-    if way.first_axis == "row":
-        tree = tree.turned(ROWS_FOR_COLUMNS).moved_to(box.left, box.top)
-    tree = tree.shifted(-way.base, -way.base)
-    is_just_the_pattern = page.rows_first and tree.bounds and tree.bounds[2:] == way.shape
-    return page.snapshot(tree, None if is_just_the_pattern else way.shape).with_cells(tree)
+    def __init__(self, pairs: Iterator[Pair]) -> None:
+        self.ends = list(islice(pairs, _HEAD + 1))  # the first ones, and the last
+        self.count, middle = len(self.ends), Gatherer()
+        for pair in pairs:
+            first, second = self.ends.pop()
+            middle.add(second, first)
+            self.ends.append(pair)
+            self.count += 1
+        self._middle = algebra.compact(middle.tree())
+        self.cells = cache(self._cells)
+
+    def _cells(self, skipped: int, has_mark: bool, order: str) -> Compact:
+        if order == "rowcol":
+            cells = self.cells(skipped, has_mark, "xy")
+            return algebra.turned_about_origin(cells, ROWS_FOR_COLUMNS)
+        ends = [(y, x) for x, y in self.ends[skipped : len(self.ends) - has_mark]]
+        return algebra.combined(self._middle, algebra.from_pairs(ends), Operation.UNION)
+
+    def has_mark(self, skipped: int, origin: int) -> bool:
+        """Return whether the last pair lies just before an origin, and no other does."""
+        box = self.ends[-1:] == [(origin - 1,) * 2] and self.cells(skipped, True, "xy").bounds
+        return bool(box and min(box.top, box.left) >= origin)
 
 
-def _take_heading(page: Page, some: list[Pair]) -> None:
-    """Move the first pairs to the page if they are a size, and maybe steps and a count."""
-    is_counted = some[4:] and some[1][1] == len(some) - 2 and _is_alone(some[1], some[2:])
-    height = 2 if is_counted else 1
-    if len(some) > 2 and _is_a_size(some[0], some[height:], page):
-        page.number_lines += [[*pair] for pair in some[:height]]
-        warn(f"the first pair, {listed([*some[0]])}, was taken for the size, and not for a cell")
-        del some[:height]
+def read(page: Page, pairs: Iterator[Pair], may_begin_with_header: bool = False) -> Snapshot:
+    """Return the snapshot of some pairs, or ask how to read them."""
+    given, stated, cells = page.request.reading, page.settings.order, _List(pairs)
+    given.require_only("a list of cells", "pairs", "origin", "header")
+    skips = range(min(_HEAD, cells.count - 1) + 1 if may_begin_with_header else 1)
+    found = dict(each for skipped in skips for each in _readings(page, cells, skipped))
+    if not found:
+        raise page.misfit(f"a list of {counted(cells.count, 'pair')}")
+    page.require_edge(has_board := any(has_size(each.header) for each in found))
+    if has_board and (page.settings.edge or not page.settings.offset):
+        needs_board = page.settings.size()[0] or page.settings.edge
+        most = -1 if needs_board else 1  # a lone number may as well count the steps
+        found = {k: v for k, v in found.items() if has_size(k.header) or _ignored(k) <= most}
+
+    usual = found
+    if given.pairs or stated:  # then it counts from 0 where it can, unless it may end with 0 0
+        usual = {k: v for k, v in found.items() if has_size(k.header) or k.origin == given.origin}
+        if stated or cells.ends[-1:] != [(0, 0)]:
+            usual = {
+                k: v for k, v in usual.items() if not (k.origin and k._replace(origin=0) in usual)
+            }
+    doubt = _doubt(page, [*found]) if given.header is None else None
+    if not doubt and asking.agree(usual):
+        return next(iter(usual.values()))
+    if not (doubt or any(each.header for each in found)):
+        found = {k._replace(header=given.header): v for k, v in found.items()}
+    raise asking.question(found, doubt)
 
 
-def _is_alone(pair: Pair, others: list[Pair], reach: int = 2) -> bool:
-    return all(max(abs(pair[0] - a), abs(pair[1] - b)) > reach for a, b in others)
+def _readings(page: Page, cells: _List, skipped: int) -> Iterator[tuple[Reading, Snapshot]]:
+    """Yield the readings that fit, if so many pairs belong to the header."""
+    given, stated = page.request.reading, page.settings.order
+    numbers = [*page.numbers, *(number for pair in cells.ends[:skipped] for number in pair)]
+    orders = [given.pairs] if given.pairs or stated else ORDERS
+    for order, origin in product(orders, (None, 0, 1) if given.origin is None else [given.origin]):
+        has_mark = origin is not None and cells.has_mark(skipped, origin)
+        count, shift = cells.count - skipped - has_mark, -(origin or 0)
+        for header in page.headers(numbers, count):
+            shape, stated_count = sizes_in(header, numbers)
+            if stated_count not in (None, count) or (not given.header and _drops(header, skipped)):
+                continue
+            live = cells.cells(skipped, has_mark, order or stated).shifted(shift, shift)
+            if shape:
+                board = Bounds(0, 0, *shape)
+                fits = origin is not None and enclosing(board, live.bounds or board) == board
+            else:  # without a board, an origin matters only for an end mark
+                fits = has_mark or origin == given.origin
+            if fits:
+                yield Reading(order, origin, header), page.snapshot(live, shape)
 
 
-def _is_a_size(first: Pair, others: list[Pair], page: Page) -> bool:
-    """Return whether the first pair lies beyond all the cells, as a size would."""
-    ends: list[int] = [max(axis) for axis in zip(*others, strict=True)]
-    if min(map(min, others[:-1])) < 0:
-        return False
-    if first in others or _is_alone(first, others):  # as a cell, it would add nothing
-        return min(first) >= min(ends) and max(first) >= max(ends)
-    is_beyond = first[0] > ends[0] and first[1] > ends[1]
-    if is_beyond and not _is_alone(first, others, reach=1):
-        raise LineError(
-            next(page.some_rows())[0],
-            "the first pair could be a cell, or the size of the board; if it is the size, delete "
-            f"it, and {placing.SAY_THE_ORDER}",
-        )
-    return is_beyond
+def _ignored(reading: Reading) -> int:
+    return (reading.header or "").count("_")
 
 
-def _without_end_mark(some: list[Pair], others: Iterator[Pair]) -> Iterator[Pair]:
-    """Yield all the pairs, but not a last one that lies before the others, as an end mark would."""
-    last = None
-    for pair in chain(some, others):
-        if last:
-            yield last
-        last = pair
-    least = min(map(min, some[:-1]), default=-1)
-    is_zero_mark = last == (0, 0) and least > 0
-    if last and ((last == (-1, -1) and least >= 0) or (is_zero_mark and (1, 1) not in some)):
-        warn(f"the last pair, {listed([*last])}, was taken to mark the end of the list")
-    elif last:
-        if is_zero_mark:  # but it touches a cell
-            warn("the last pair, 0 0, was taken for a cell; if it marks the end, delete it")
-        yield last
+def _drops(header: str, skipped: int) -> bool:
+    """Return whether a header takes in so many pairs without saying what they are."""
+    words = header.split()
+    pairs = [words[len(words) - 2 * at - 2 :][:2] for at in range(skipped)]
+    return any(
+        pair == ["count", "count"] or ("_" in pair and not (has_size(header) and "count" in pair))
+        for pair in pairs
+    )
+
+
+def _doubt(page: Page, readings: list[Reading]) -> str | None:
+    if page.settings.offset and page.numbers:
+        return f"it is not clear where {page.settings.offset} puts the cells"
+    if all(_ignored(each) > has_size(each.header) for each in readings):
+        if not any(has_size(each.header) for each in readings):
+            return f"{listed(page.numbers)} gives no size that holds its cells, and no count"
+        return f"it does not say what {listed(page.numbers)} above the cells means"
+    return page.doubt

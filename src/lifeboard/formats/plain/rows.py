@@ -1,155 +1,135 @@
-"""A grid without brackets: a picture such as a .cells file, or a table."""
+"""Finding the rows of a picture or a table without brackets."""
 
 import re
-from collections.abc import Iterator
-from functools import partial
-from itertools import islice
+from collections import Counter
+from collections.abc import Iterable, Iterator
 
 from ...cells.snapshot import Snapshot
-from ...support.errors import LifeError, warn
 from ...support.text import quoted
-from ..lines import Line, LineError
-from . import drawing, labels, voting
-from .notation import Notation
-from .page import Page, is_words, numbers_in, sample
-from .symbols import ALIVE_LOOKING, DEAD_LOOKING, cells_of, is_packed, symbol_of
+from ..lines import Line, LineError, numbered
+from ..request import Request
+from . import picture
+from .drawing import KEEP_ONE, row_of
+from .layout import Layout, is_header, layout_of, with_labels
+from .page import Page
+from .words import DEAD, is_comment, numbers_in, sample
 
-_ROWS_ON_ONE_LINE = re.compile(
-    r"(?=.*\.)[.O*Xox#]+(?:[ /]+[.O*Xox#]+)+|[01]{2,}(?:[ ,;/]+[01]{2,})+"
+_RULER = re.compile(r"^(?:(?=.*[|+])[ |:+]*---[- |:+]*|\"?sep=.\"? *)$", re.M)  # or Excel's line
+_ON_ONE_LINE = re.compile(
+    r"(?=.*\.)(?=.*[^ /]{2})[.O*Xox#]+(?:[ /]+[.O*Xox#]+)+|[01]{2,}(?:[ ,;/]+[01]{2,})+"
 )
-_WALL = re.compile(
-    r"^ *+(?P<top>(?P<brick>\S)(?P=brick){4,}+) *+\n"
-    r"(?P<rows>(?: *+(?!(?P=top))(?P=brick).*+\n)++) *+(?P=top) *+$",
-    re.M,
-)
-_LARGEST_WALLED = 1 << 20
+_SIZE_AND_CELLS = re.compile(r"\s*((?:(?:[2-9]|[1-9]\d+)[ \t,;]+){2,3})(?=\S)")
+_WALL = re.compile(r"^ *+((\S)\2{4,}+) *+\n((?: *+(?!\1)\2.*+\n)++) *+\1 *+$", re.M)
 
 
-def read(text: str, as_board: bool) -> Snapshot | None:
-    """Return the snapshot of a grid, whose corner is at (0, 0); or None if this is none."""
-    _refuse_unknown_words(text)
-    text = _without_wall(text)
-    style = voting.notation_of(text)
-    if not style and text.lstrip().startswith("!") and not sample(text):
-        cause = "there are comments but no cells; rows of . and O go on lines of their own"
-        raise LineError(1, cause)
-    if not style:
+class _Body:
+    """What the rows are like, by which they are told from the lines above and below."""
+
+    def __init__(self, layout: Layout, lines: list[str], page: Page) -> None:
+        self._layout, self._page = layout, page
+        rows = [line for line in lines[::-1] if layout.skipped or not is_header(line)] or lines
+        # A line of only # may be a comment, so it has the last say in what the two symbols are.
+        hashes = [line.strip()[0] for line in rows if line.strip() and not line.strip("#% ")]
+        drawn = [x for x in rows if x.strip("#%; ") and x.strip()[1:]] or rows
+        seen = [dict.fromkeys(x for x in layout.symbols(line) if x and x != " ") for line in drawn]
+        counts = Counter(symbol for each in seen if len(each) < 4 for symbol in each)
+        self.symbols = {*[*dict.fromkeys([*(x for x, _ in counts.most_common()), *hashes])][:2]}
+        self.writes_dead = bool(self.symbols & {"0", *DEAD})
+        widths = Counter(len(layout.symbols(line)) for line in rows)
+        self.width = max(widths, key=lambda width: width * widths[width])
+        others = (line for line in rows if line.strip("#%; ") and not numbers_in(line))
+        self._is_even = all(len(layout.symbols(line)) == self.width for line in others)
+
+    def first_line(self, text: str) -> int:
+        """Return the line after the opening comments, among which a bare # is one too."""
+        last = 0
+        for number, line in numbered(text):
+            is_bare = not line.strip("# ") and (len(line.strip()) != self.width or line == "#")
+            goes_on = self._is_even and self.width > 1 and len(line) not in range(2, self.width)
+            if is_comment(line) or (is_bare and line and goes_on and 0 < last == number - 1):
+                last = number
+            elif not is_bare:
+                break
+        return last + 1
+
+    def has(self, line: str, is_above: bool) -> bool:
+        """Return whether a line at the top or the bottom is a row, if perhaps with a typo."""
+        symbols, numbers = self._layout.symbols(line := line[:20_000]), numbers_in(line)
+        foreign, is_as_wide = {*symbols} - self.symbols - {" "}, len(symbols) == self.width
+        if not self._layout.has_cells(line):
+            return bool(self._layout.separator.strip() and is_as_wide and self.symbols & {*symbols})
+        if numbers and foreign:
+            return (is_as_wide and symbols[0] in self.symbols) or (
+                not is_above and len(numbers) > 1
+            )
+        may_be_header = len(self.symbols) > 1 and self._page.request.reading.header != ""
+        if numbers and is_above and not is_as_wide and may_be_header:
+            if not self._is_even:
+                self._page.doubt = f"{quoted(line)} may be a row; if it is, give an empty header"
+            return False
+        if {*symbols} <= {" "}:
+            return not self.writes_dead
+        is_like_cells = {*symbols} & self.symbols or (foreign < {*"OoXx*"} and not self._is_even)
+        return len(foreign) < 2 and (is_as_wide or bool(is_like_cells))
+
+
+def read(text: str, request: Request, as_board: bool) -> Snapshot | None:
+    """Return the snapshot of a picture or a table, whose corner is at (0, 0); or None."""
+    text, is_walled = _without_wall(_size_on_its_own_line(text))
+    if "|" in text[:20_000] or "sep=" in text[:9]:
+        text = _RULER.sub("//", text)
+    lines, page = sample(text), Page(request)
+    layout, heading = with_labels(layout_of(lines), lines)
+    text = re.sub(rf"(?m)^{re.escape(heading)}.*", "//", text, count=1) if heading else text
+    if not (lines := [line for line in lines if line != heading and layout.has_cells(line)]):
         return None
-    blank = f" \t\"'{style.separator}{style.ending}"
-    if not (page := Page.of(text, style.is_row, blank, has_hashes="#" in style.marks)):
+    body = _Body(layout, lines, page)
+    if not (rows := page.split(text, body.first_line(text), body.has)):
         return None
-    first = list(islice(page.some_rows(), 50))
-    if not first or (len(page.numbers) < 2 and _is_too_little(page, first, style)):
-        return None
-    line = first[0][1].strip()
-    if len(first) == 1 and _ROWS_ON_ONE_LINE.fullmatch(line) and re.search(r"[^ ]{2}", line):
-        rows = [
-            (number, row) for number, line in page.rows() for row in re.findall("[^ ,;/]+", line)
-        ]
-        return drawing.read(page, lambda: rows, is_table=False, as_board=as_board)
-    if not style.separator:
-        step = 2 if style.spaces_are_dead and _is_spaced_out(first, page) else 1
-        return drawing.read(page, partial(_picture, page, style, step), False, as_board)
-    split = [
-        (number, style.fields(line)) for number, line in first if not style.is_decoration(line)
-    ]
-    headings = [style.fields(title) for title in page.titles if not style.is_decoration(title)]
-    found = labels.find(split, headings[-1] if headings else [])
-    is_spaced_out = style.separator == " " or (style.separator == "\t" and "." in style.marks)
-    is_table = bool(found.left or found.top_line or not is_spaced_out)
-    return drawing.read(page, partial(_table, page, style, found), is_table, as_board)
+    rows = (x for x in rows if x[1].strip("#% ") or not x[1].strip() or body.has(x[1], False))
+    if _ON_ONE_LINE.fullmatch(lines[-1].strip()) and all(map(is_header, lines[:-1])):
+        rows = ((number, row) for number, line in rows for row in re.findall("[^ ,;/]+", line))
+        layout = Layout()
+    is_spaced = layout.separator in ("", " ") or (layout.separator == "\t" and "." in body.symbols)
+    cells = _cells(rows, layout, body.writes_dead)
+    is_table = bool(layout.skipped or not is_spaced)
+    return picture.read(page, cells, is_table, as_board or is_walled, bool(layout.separator))
 
 
-def _refuse_unknown_words(text: str) -> None:
-    """Refuse a table of two words, unless it is known which of them is alive."""
-    lines = [line for line in sample(text)[:50] if not numbers_in(line)]
-    rows = [re.findall(r"[^\s,;|\"']+", line[:1000])[:20] for line in lines]
-    rows = [row for row in rows if row[1:]]
-    rows = rows[len({word for row in rows for word in row}) > 2 :]  # without any title
-    words = sorted({word for row in rows for word in row})
-    is_grid = rows[1:] and len(rows) + 1 >= len(lines) and len(set(map(len, rows))) == 1
-    are_words = len(words) == 2 and all(word[1:] and word.isalpha() for word in words)
-    if is_grid and are_words and not all(symbol_of(word) or is_packed(word) for word in words):
-        raise LifeError(
-            f"this looks like a grid of two words, {quoted(words[0])} and {quoted(words[1])}; "
-            "write 1 for the one that is alive, and 0 for the other"
-        )
+def read_strings(strings: list[str], page: Page, as_board: bool) -> Snapshot | None:
+    """Return the snapshot of rows that stood in quotes."""
+    layout = layout_of(strings)
+    cells = _cells(enumerate(strings, 1), layout, writes_dead=False)
+    return picture.read(page, cells, False, as_board, bool(layout.separator))
 
 
-def _without_wall(text: str) -> str:
-    """Turn a wall round a picture, of a third symbol such as #, into its size and a frame."""
-    found = _WALL.search(text) if len(text) < _LARGEST_WALLED else None
-    rows = [line.strip() for line in found["rows"].splitlines()] if found else []
-    if not found or {len(row) for row in rows} != {len(found["top"])}:
-        return text
+def _size_on_its_own_line(text: str) -> str:
+    """Break a line such as "3 3 0 1 0 ...", if just so many cells follow the size."""
+    if found := _SIZE_AND_CELLS.match(text):
+        rows, cols, *_ = numbers_in(found[1]) or [0, 0]
+        if len(re.sub(r"[\s,;]+", "", text[found.end() :])) == rows * cols:
+            return f"{found[1]}\n{text[found.end() :]}"
+    return text
+
+
+def _without_wall(text: str) -> tuple[str, bool]:
+    """Turn a wall of a third symbol into bars beside the rows. Say whether there was one."""
+    found = _WALL.search(text) if len(text) < 1 << 20 else None
+    rows = [line.strip() for line in found[3].splitlines()] if found else []
     inside = {symbol for row in rows for symbol in row[1:-1]}
-    if found["brick"] in inside or len(inside) != 2 or inside <= DEAD_LOOKING | {"0"}:
-        return text
-    lines = [f"{len(rows)} {len(rows[0]) - 2}", *(f"|{row[1:-1]}|" for row in rows), ""]
-    return text[: found.start()] + "\n".join(lines) + text[found.end() :]
+    if not found or {*map(len, rows)} != {len(found[1])} or found[2] in inside:
+        return text, False
+    if len(inside) != 2 or inside <= DEAD | {"0"}:
+        return text, False
+    framed = "".join(f"\n|{row[1:-1]}|" for row in rows)
+    return f"{text[: found.start()]}//{framed}\n//{text[found.end() :]}", True
 
 
-def _is_too_little(page: Page, first: list[Line], style: Notation) -> bool:
-    """Return whether these rows may as well be the rules and ornaments of some other text."""
-    has_words = bool(page.titles or page.footnotes)
-    if style.marks & {"0", "1"} or style.separator.strip(" "):
-        cells = sum(len(style.fields(line)) for _, line in first if style.is_row(line))
-        return has_words and cells < 3
-    if not style.marks <= DEAD_LOOKING | ALIVE_LOOKING or not style.marks - set("-_"):
-        return len(first) < 3
-    if (
-        style.marks <= {"#", "%"} and not page.has_plaintext_comment
-    ):  # as the empty lines of a comment are
-        lines = page.text[page.start : page.end][:100_000].split("\n")
-        if any(map(is_words, lines)) or (len(first) < 3 and (has_words or page.header.comments)):
-            return True
-    return has_words and (len(first) < 2 or len(set("".join(line for _, line in first))) < 2)
-
-
-def _is_spaced_out(first: list[Line], page: Page) -> bool:
-    """Return whether a picture with spaces for dead cells has another space after each cell."""
-    columns = {found.start() % 2 for _, row in first for found in re.finditer(r"\S", row)}
-    neighbours = sum(len(re.findall(r"\S(?= \S)", row)) for _, row in first)
-    if columns != {0} or neighbours < 2 or max(len(row) for _, row in first) in page.numbers:
-        return False
-    warn("every other column is blank; those were taken for spacing. To be sure, use . for dead")
-    return True
-
-
-def _picture(page: Page, style: Notation, step: int) -> Iterator[Line]:
-    for number, line in page.rows():
-        if style.is_decoration(line):
-            continue
-        row = str(style.fields(line))
-        if is_words(row) and not style.has_one_typo(line):
-            raise LineError(number, f"{quoted(row)} is not a row of cells; start it with !")
-        stray_spaces = " " in row and not style.spaces_are_dead and len(row) != style.width
-        if stray_spaces or (step == 2 and row[1::2].strip()):
-            raise LineError(number, "it is not clear whether the spaces are cells; use . for dead")
-        yield number, row[::step]
-
-
-def _table(page: Page, style: Notation, found: labels.Labels) -> Iterator[Line]:
-    """Yield the rows with a character for each cell, and without their labels."""
-    for number, line in page.rows():
-        if number <= found.top_line or style.is_decoration(line):
-            continue
-        bare = line.strip(" ") if style.separator == " " else line
-        if _has_one_character_in_each_field(bare, style):  # as most have; this is far quicker
-            row = bare[2 * found.left :: 2]
-        elif line.strip(" "):
-            fields = style.fields(line)[found.left :]
-            if found.width and not any(fields[found.width :]):
-                fields = fields[: found.width]
-            row = cells_of(fields, number)
-        else:
-            row = ""
-        yield number, "" if found.width and row.isspace() else row
-
-
-def _has_one_character_in_each_field(line: str, style: Notation) -> bool:
-    gaps = len(line) // 2
-    is_regular = len(line) % 2 == 1 and line.count(style.separator) == gaps
-    return (
-        is_regular and line[1::2] == style.separator * gaps and line[-1] not in f" {style.ending}"
-    )
+def _cells(lines: Iterable[Line], layout: Layout, writes_dead: bool) -> Iterator[Line]:
+    """Yield the rows with a character for each cell."""
+    for number, line in lines:
+        row = layout.fields(line) if line.strip(" ") or not layout.separator else ""
+        if not layout.separator and not layout.has_cells(line[:2000]):
+            raise LineError(number, f"{quoted(line)} stands among the rows; {KEEP_ONE}")
+        row = row if isinstance(row, str) else row_of(row, number)
+        yield number, row.rstrip(" ") if layout.separator and writes_dead else row

@@ -1,6 +1,7 @@
 // The studio's view. It touches only its element and its model, and knows no rule of Life.
 import { makeCatalogue } from "./catalogue.js";
 import { drawChart } from "./chart.js";
+import { makeChoices } from "./choices.js";
 import { h } from "./dom.js";
 import { drawField } from "./field.js";
 import { listen, SHORTCUTS } from "./input.js";
@@ -16,10 +17,12 @@ function render({ model, el }) {
   const page = Math.random().toString(36); // all views of a widget get all its messages
   const send = (command, values = {}) => {
     if (!KEEPS_NOTICE.includes(command)) actions.say("");
+    choices.note(command, values);
     model.send({ do: command, page, ...values });
   };
   const view = { tool: "draw", frame: null, uploadLimit: 0 };
   const catalogue = makeCatalogue(send);
+  const choices = makeChoices(send);
   // Who has the latest copy: only the "studio", "both" it and the system, or maybe the "system".
   let holder = "system";
   let noticeTimer;
@@ -156,6 +159,7 @@ function render({ model, el }) {
       else actions.say(text);
     },
     notice: ({ text }) => actions.say(text),
+    choices: choices.ask,
     question({ name, doubts }) {
       ui.doubts.textContent = `${name} may not have been read as it was meant.\n\n${doubts.join(".\n")}.`;
       ui.question.showModal();
@@ -184,7 +188,7 @@ function render({ model, el }) {
 
   const stop = new AbortController();
   const observer = new ResizeObserver(actions.resize);
-  ui.root.append(catalogue.element);
+  ui.root.append(catalogue.element, choices.element);
   for (const each of ui.root.querySelectorAll("dialog"))
     each.onclose = () => ui.field.focus({ preventScroll: true });
   for (const each of [ui.edited, ui.legend, ui.putDown]) each.hidden = true;

@@ -1,0 +1,59 @@
+"""The one answer that all readings of a file give, or else an error that shows each."""
+
+from collections.abc import Mapping
+from itertools import islice
+
+from ..cells.bitmap import same_cells
+from ..cells.bounds import Bounds
+from ..cells.snapshot import Snapshot
+from ..support.choices import Choice, as_keywords, listed
+from ..support.errors import Advice, LifeError, Remedy
+from ..support.text import counted, dimensions
+from ..views.frame import Frame
+from .request import Reading
+
+_DRAWING = (12, 36)  # rows and columns, at most
+_MAX_CHOICES = 16  # beside one drawing
+_POINTS = {
+    "pairs": "which number of a pair is the row",
+    "header": "what its first numbers are",
+    "origin": "what it counts from",
+}
+
+
+def agree(readings: Mapping[Reading, Snapshot]) -> bool:
+    """Return whether there are some readings, and all give the same."""
+    return len(_distinct(readings)) == 1
+
+
+def question(readings: Mapping[Reading, Snapshot], cause: str | None) -> LifeError:
+    """Return an error asking which reading is meant. With no `cause`, it says how they differ."""
+    readings = _distinct(readings)
+    by_picture: dict[tuple[str, ...], list[Choice]] = {}
+    for reading, snapshot in readings.items():
+        result = counted(snapshot.cells.population, "cell")
+        if shape := snapshot.topology.shape:
+            result += f" on {dimensions(*shape)}"
+        picture = _drawn(snapshot)
+        by_picture.setdefault(picture, []).append(Choice(picture, result, reading.options))
+    choices = [each for alike in by_picture.values() for each in islice(alike, _MAX_CHOICES)]
+    points = (text for key, text in _POINTS.items() if len({getattr(x, key) for x in readings}) > 1)
+    cause = cause or f"it does not say {', or '.join(points)}"
+    words = ". Give load() or parse() the keywords of the reading that is meant:"
+    return LifeError(Advice(cause, Remedy.READING, words + listed(choices, as_keywords), choices))
+
+
+def _distinct(readings: Mapping[Reading, Snapshot]) -> dict[Reading, Snapshot]:
+    found: dict[Reading, Snapshot] = {}
+    for reading, new in readings.items():
+        alike = (old for old in found.values() if old.topology == new.topology)
+        if not any(same_cells(old.cells, new.cells) for old in alike):
+            found[reading] = new
+    return found
+
+
+def _drawn(snapshot: Snapshot) -> tuple[str, ...]:
+    """Return the live cells in a few characters. Scaled down, o is a square that is mostly dead."""
+    frame = Frame.of(snapshot, snapshot.cells.bounds or Bounds(0, 0, 1, 1), _DRAWING)
+    rows = frame.shades.tolist()
+    return tuple("".join(".oO"[(shade > 0) + (shade > 127)] for shade in row) for row in rows)

@@ -1,0 +1,153 @@
+"""The readings of a drawing, in brackets or not: its live symbol, and the numbers above it."""
+
+import re
+from collections.abc import Iterable
+from itertools import product
+
+from ...cells.algebra import Compact
+from ...cells.snapshot import Snapshot
+from ...support.errors import LifeError
+from ...support.text import counted, quoted
+from .. import asking, runs
+from ..lines import Line
+from ..request import Reading
+from .drawing import MAX_SYMBOLS, Drawing
+from .page import Page, listed, sizes_in
+from .words import DEAD, WHITE, symbol_of
+
+_MARKS = set("Oo*#Xx")  # a .cells file may use several of these at once
+_INITIALS = {"ft": "t", "ny": "y", "ad": "a", "dl": "l", "bo": "o"}  # the live one of each pair
+_WIDE_MARGIN = 4  # dead rows or columns, which nobody draws round a mere pattern
+_LONG = 100  # so many cells in one line are more likely a whole board
+
+
+def read(
+    page: Page, rows: Iterable[Line], is_table: bool, as_board: bool = False, has_gaps: bool = False
+) -> Snapshot | None:
+    """Return the snapshot of some rows, or ask how to read them. It is None if they are no cells.
+
+    If they `has_gaps`, a separator parted their cells.
+    """
+    given, drawing = page.request.reading, Drawing(rows, page, is_table)
+    marks = drawing.counts.keys() - {" "}
+    is_ornament = len(marks) == drawing.shape[0] == 1 and marks <= set("-_=*#~+%")
+    is_little = is_ornament or drawing.counts.total() < 3
+    is_little = is_little and (page.titles or drawing.counts == {"#": 1}) and not page.numbers[1:]
+    if not drawing.counts or len(marks) > MAX_SYMBOLS or is_little:
+        return None
+    given.require_only("a picture or a table", "header", "alive")
+    page.require_edge(has_board=True)
+    symbols, symbol_doubt = _symbols(drawing, page, has_gaps)
+    headers, header_doubt = _headers(drawing, page, has_gaps)
+    found = {}
+    for (alive, letters), header in product(symbols.items(), headers):
+        shape, count = sizes_in(header, page.numbers)
+        cells, (rows_drawn, cols) = drawing.cells(letters, shape), drawing.shape
+        if count not in (None, cells.population):
+            raise page.misfit(f"a picture of {counted(cells.population, 'live cell')}")
+        top = 0  # blank lines are rows where dead cells are left out, as far as there is room
+        if page.is_plaintext or (
+            not (drawing.is_full or is_table) and (shape or drawing.spaces_are_dead)
+        ):
+            top = max(0, min(drawing.above, shape[0] - rows_drawn)) if shape else drawing.above
+        is_board = drawing.is_table or as_board or bool(page.settings.edge)
+        if is_board or (not page.is_plaintext and _has_wide_margin(drawing, cells)):
+            shape = shape or (top + rows_drawn, cols)
+        reading = Reading(header=header if header or header_doubt else given.header, alive=alive)
+        found[reading] = page.snapshot(cells.shifted(top, 0), shape, is_board)
+    if not (symbol_doubt or header_doubt) and asking.agree(found):
+        return next(iter(found.values()))
+    raise asking.question(found, ", and ".join(filter(None, [symbol_doubt, header_doubt])))
+
+
+def _has_wide_margin(drawing: Drawing, cells: Compact) -> bool:
+    box, (rows, cols) = cells.bounds, drawing.shape
+    margin = max(box.top, box.left, rows - box.bottom, cols - box.right) if box else 0
+    return drawing.is_full and margin >= _WIDE_MARGIN
+
+
+def _symbols(
+    drawing: Drawing, page: Page, has_gaps: bool
+) -> tuple[dict[str | None, dict[str, str]], str | None]:
+    """Return the letters of the live symbols for each value of `alive` that fits, and any doubt."""
+    counts, given, states = drawing.counts, page.request.reading.alive, page.request.states
+    if given is not None:
+        if not set(live := symbol_of(given) or given) & counts.keys():
+            raise LifeError(f"it has no {quoted(given)} to be alive, but only {_named(counts)}")
+        return {given: dict.fromkeys(live, "o")}, None
+    marks = [symbol for symbol, _ in counts.most_common() if symbol not in DEAD]
+    has_dead = drawing.spaces_are_dead or bool(counts.keys() & DEAD - {" "})
+    if "0" in marks and not has_dead:
+        marks, has_dead = [mark for mark in marks if mark != "0"], True
+    if states > 2 and all(mark in "123456789"[: states - 1] for mark in marks):
+        return {None: {digit: runs.spelling(int(digit)) for digit in marks}}, None
+    doubt, offers = None, marks
+    if not has_dead and (initial := _INITIALS.get("".join(sorted("".join(marks).lower())))):
+        marks = [mark for mark in marks if mark.lower() == initial]
+    elif set(marks) & set("23456789"):
+        digit = min(set(marks) & set("23456789"))
+        doubt = f"{drawing.place_of(digit)} holds {digit!r}; a state needs --rule or rule="
+        offers = [*marks[:3], "".join(marks)]
+    elif not has_dead and (marks[1:] or not set(marks) <= _MARKS | {*"1@+█■●", WHITE}):
+        doubt = f"it does not say which of {_named(marks)} is alive"
+    elif not marks and len(counts) > 1:
+        doubt, offers = f"it does not say which of {_named(counts)} is alive", [*counts]
+    elif marks[1:] and not (page.is_plaintext and set(marks) <= _MARKS):
+        doubt = f"{drawing.place_of(marks[-1])} holds a third symbol, {_named(marks[-1])}"
+        offers = [*marks[:3], "".join(marks)]
+    elif marks == [WHITE] and 3 * counts.total() < 4 * counts[WHITE]:
+        doubt, offers = "over three quarters are 255, which may be the paper", [*counts]
+    elif " " in counts and not has_gaps and _may_have_gaps(drawing):
+        doubt = "its spaces may be dead cells, or only gaps; if they are gaps, write . for dead"
+    if doubt:
+        return {x.replace(WHITE, "255"): dict.fromkeys(x, "o") for x in offers}, doubt
+    return {None: dict.fromkeys(marks, "o")}, None
+
+
+def _named(symbols: Iterable[str]) -> str:
+    return " and ".join(quoted(symbol.replace(WHITE, "255")) for symbol in symbols)
+
+
+def _may_have_gaps(drawing: Drawing) -> bool:
+    """Return whether spaces stand beside another dead symbol, or in every other column."""
+    if not drawing.spaces_are_dead:
+        return not drawing.is_even
+    has_neighbours = sum(len(re.findall(r"\S(?= \S)", row)) for row in drawing.rows[:200]) > 1
+    return has_neighbours and not any(row[1::2].strip() for row in drawing.rows)
+
+
+def _headers(drawing: Drawing, page: Page, has_gaps: bool) -> tuple[list[str], str | None]:
+    """Return the values of `header` that fit, and any doubt."""
+    numbers, is_named, (rows, cols) = page.numbers, bool(page.settings.size()[0]), drawing.shape
+    shapes = {header: sizes_in(header, numbers)[0] for header in page.headers(numbers)}
+    if page.request.reading.header is None and not is_named and numbers[1:]:
+        # Beside a number that is a little larger, a lone side may be half of the size.
+        sides = [n for n in numbers if not any(n < other <= 3 * n for other in numbers)]
+        shapes = {k: v for k, v in shapes.items() if "size" not in k or (v and v[0] in sides)}
+    exact, folded, roomy = (
+        [header for header, shape in shapes.items() if shape and test(shape)]
+        for test in (drawing.fills, drawing.folds_into, drawing.fits)
+    )
+    exact = [header for header in exact if shapes[header] == drawing.shape] or exact
+    unsized, doubt = [header for header, shape in shapes.items() if not shape], page.doubt
+    drawn = f"a picture of {counted(rows, 'row')} and {counted(cols, 'column')}"
+    if page.request.reading.header is not None:
+        if not folded + roomy + unsized:
+            raise page.misfit(drawn)
+        return [*shapes], None
+    if folded and not exact and (is_named or numbers[1:] or min(rows, cols) == 1):
+        return folded + unsized * (drawing.is_even and min(rows, cols) > 1), doubt
+    if drawing.is_full and not drawing.is_even:
+        doubt = "its rows differ in length, so it may be cut short, or else they end in dead cells"
+    if exact:  # two more numbers may be a board round it, if it has no margin of its own
+        has_margin = not drawing.rows[0].strip("".join(DEAD) + "0")
+        return exact + roomy * (len(numbers) > 3 and not has_margin and not is_named), doubt
+    if len(numbers) < 2 and not is_named:  # a lone number counts the steps, unless it may be a size
+        is_long = cols >= _LONG or (drawing.is_table and cols > 4)
+        if rows == 1 and is_long and not (has_gaps or page.is_plaintext):
+            doubt = "all its cells are in one row; for a board, put its rows and columns above them"
+        return unsized + roomy * (not drawing.is_full), doubt
+    sized = [header for header in roomy if is_named or "rows" in header]
+    if sized and not drawing.is_full and not page.settings.offset:
+        return sized, doubt
+    return sized + unsized, f"{listed(numbers)} is not the size of {drawn}"
