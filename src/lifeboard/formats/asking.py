@@ -13,6 +13,7 @@ from ..views.frame import Frame
 from .request import Reading
 
 _DRAWING = (12, 36)  # rows and columns, at most
+_HALF_FULL = 208  # the shade of such a square
 _MAX_CHOICES = 16  # beside one drawing
 _POINTS = {
     "pairs": "which number of a pair is the row",
@@ -56,4 +57,6 @@ def _drawn(snapshot: Snapshot) -> tuple[str, ...]:
     """Return the live cells in a few characters. Scaled down, o is a square that is mostly dead."""
     frame = Frame.of(snapshot, snapshot.cells.bounds or Bounds(0, 0, 1, 1), _DRAWING)
     rows = frame.shades.tolist()
-    return tuple("".join(".oO"[(shade > 0) + (shade > 127)] for shade in row) for row in rows)
+    return tuple(
+        "".join(".oO"[(shade > 0) + (shade >= _HALF_FULL)] for shade in row) for row in rows
+    )

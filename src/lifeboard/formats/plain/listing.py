@@ -11,7 +11,17 @@ from ..request import Request
 from . import pairs
 from .columns import Record, live_pairs
 from .page import Page
-from .words import is_comment, is_prose, is_state, meaning_of, numbers_in, order_of, sample, split
+from .words import (
+    counts_up,
+    is_comment,
+    is_prose,
+    is_state,
+    meaning_of,
+    numbers_in,
+    order_of,
+    sample,
+    split,
+)
 
 # The *form* of a line is its tokens, with one sign for any number and one for a last word.
 Form = tuple[str, ...]
@@ -19,6 +29,7 @@ _ANY_NUMBER, _LAST_WORD = "0", "??"
 
 _NUMBER = re.compile(r"(?:(?<!\d)[-+])?\d+(?:\.\d*)?(?:[eE][-+]?\d+)?")
 _TOKEN = re.compile(rf"{_NUMBER.pattern}|[^\W\d]+|[^\s,;:=()\[\]\"'|]")
+_HAS_A_NUMERIC_FIELD = re.compile(r"^\s*-?\d+ *[,;\t]|[,;\t] *-?\d+\s*$")
 _REMARK = re.compile(r"(?<=\d)\s+(?:#|//|%).*")
 
 
@@ -42,6 +53,7 @@ def read(text: str, request: Request) -> Snapshot | None:
         if numbers_in(line)[:1] not in ([], [0]) and len(_form(line)) == 1:
             page.doubt = "the number below the cells may be half of a pair"
         is_like_a_cell = len(_form(line)) == len(form) and re.search(r"\d", line)
+        is_like_a_cell = is_like_a_cell or is_above or _HAS_A_NUMERIC_FIELD.search(line)
         is_harmless = is_prose(line) or re.fullmatch(r"\s*(-?\d+|\w|[-=,;\s]+)\s*", line)
         return bool(is_like_a_cell or not is_harmless)
 
@@ -49,6 +61,14 @@ def read(text: str, request: Request) -> Snapshot | None:
         return None
     page.settings.order = order or page.settings.order
     names = ["x", "y", *["alive"] * (form.count(_ANY_NUMBER) - 2), *["last"] * (_LAST_WORD in form)]
+    rows = [_tokens(line) for line in lines if _form(line) == form]
+    if (
+        top
+        and len(form) == 3
+        and counts_up([x[0] for x in rows])
+        and any(x[2] != "1" for x in rows)
+    ):
+        names = ["", "x", "y"]  # R's heading has no name for the index
     return pairs.read(page, live_pairs(names, _records(body, labels)), len(form) == 2 and not top)
 
 

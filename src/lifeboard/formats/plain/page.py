@@ -98,7 +98,8 @@ class Page:
     @property
     def numbers(self) -> list[int]:
         """The numbers that `header` speaks of: any size in words, and then the bare ones."""
-        return self.settings.size()[0] + self.bare_numbers
+        sides = [n for key in ("rows", "cols") for n in self.settings.sides.get(key, [])]
+        return (self.settings.size()[0] or sides) + self.bare_numbers
 
     def headers(self, numbers: Sequence[int], count: int | None = None) -> list[str]:
         """Return the values of `header` that are worth a try, for so many cells.

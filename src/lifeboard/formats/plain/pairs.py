@@ -106,10 +106,9 @@ def _drops(header: str, skipped: int) -> bool:
     """Return whether a header takes in so many pairs without saying what they are."""
     words = header.split()
     pairs = [words[len(words) - 2 * at - 2 :][:2] for at in range(skipped)]
-    return any(
-        pair == ["count", "count"] or ("_" in pair and not (has_size(header) and "count" in pair))
-        for pair in pairs
-    )
+    if len(words) == 4 and sorted(words[2:]) == ["_", "count"] and has_size(header):
+        pairs = pairs[1:]  # the steps and the count, below a size
+    return any("_" in pair or pair == ["count", "count"] for pair in pairs)
 
 
 def _doubt(page: Page, readings: list[Reading]) -> str | None:

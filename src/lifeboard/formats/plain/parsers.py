@@ -7,7 +7,7 @@ import tomllib
 import warnings
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import groupby
+from itertools import groupby, islice
 from typing import Any, TypeAlias
 
 from ...support.errors import LifeError
@@ -75,12 +75,12 @@ def _require_short(text: str, limit: int, kind: str) -> None:
 
 def _as_text(value: Any, budget: Iterator[int]) -> Value:
     """Return a value with all its scalars as text. YAML's aliases could make it endless."""
-    if next(budget, None) is None:
-        raise LifeError("its aliases repeat too much; write the cells out")
-    if isinstance(value, dict):
-        return {str(key): _as_text(item, budget) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [_as_text(item, budget) for item in value]
+    if isinstance(value, dict | list | tuple):
+        if next(islice(budget, len(value), None), None) is None:
+            raise LifeError("its aliases repeat too much; write the cells out")
+        if isinstance(value, dict):
+            return {str(key): _as_text(item, budget) for key, item in value.items()}
+        return [item if type(item) is str else _as_text(item, budget) for item in value]
     if isinstance(value, set) or value is ...:
         raise ValueError  # `_brackets` keeps the order and the repeats
     return value if isinstance(value, str) else str(value).lower()

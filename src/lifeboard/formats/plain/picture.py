@@ -148,6 +148,6 @@ def _headers(drawing: Drawing, page: Page, has_gaps: bool) -> tuple[list[str], s
             doubt = "all its cells are in one row; for a board, put its rows and columns above them"
         return unsized + roomy * (not drawing.is_full), doubt
     sized = [header for header in roomy if is_named or "rows" in header]
-    if sized and not drawing.is_full and not page.settings.offset:
+    if sized and not (drawing.is_full or page.settings.offset or numbers[3:]):
         return sized, doubt
     return sized + unsized, f"{listed(numbers)} is not the size of {drawn}"

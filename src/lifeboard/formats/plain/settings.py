@@ -14,6 +14,7 @@ _FILLER = f"{_BOARD}|num|number|of|count|the|is|use|map|max|game|life"
 _KEYS = {
     "rows": "n?rows|height|h|lines|lignes|hauteur|zeilen|h(oe|ö)he|filas|righe|linhas",
     "cols": "n?cols|n?columns|width|w|colonnes|largeur|spalten|breite|columnas|colunas",
+    "length": "len(gth)?",  # whichever side has no other name
     "size": f"({_BOARD})?size|side|dim(ension)?s?|shape|taille|{_BOARD}",
     "rule": "rules?( ?(string|set|name))?",
     "B": "(rules? )?(born|births?)|rules? b",
@@ -38,7 +39,7 @@ class Settings:
 
     name: str | None = None
     order: str | None = None  # of the pairs
-    sides: dict[str, list[int]] = field(default_factory=dict)  # by "rows", "cols" or "size"
+    sides: dict[str, list[int]] = field(default_factory=dict)  # by their kind of key
     rule: str | None = None
     counts: dict[str, str] = field(default_factory=dict)  # by "B" or "S"
     edge: Edge | None = None
@@ -82,7 +83,7 @@ class Settings:
                     self.unclear["rule" if "rule" in kind else "edge"] = written
             case _ if is_comment:  # it may describe the pattern, so it gives no size or place
                 pass
-            case "rows" | "cols" | "size":
+            case "rows" | "cols" | "length" | "size":
                 if re.fullmatch(r"\W*([1-9]\d*+(\.0+)?[\sx\xd7*,\])]*){1,2}", value):
                     self.sides.setdefault(kind, numbers)
             case "offset" if any(numbers):
@@ -97,7 +98,10 @@ class Settings:
 
     def size(self) -> tuple[list[int], list[str]]:
         """Return the numbers of a size, and the words of `header` for them if those are stated."""
-        rows, cols, size = (self.sides.get(key, []) for key in ("rows", "cols", "size"))
+        rows, cols, length, size = (
+            self.sides.get(x, []) for x in ("rows", "cols", "length", "size")
+        )
+        rows, cols = rows or length * len(cols), cols or length * len(rows)
         if len(rows) == len(cols) == 1:
             return rows + cols, ["rows", "cols"]
         return size, ["size"] if len(size) == 1 else []
