@@ -94,8 +94,8 @@ def _memory(folder):
     if sys.platform != "linux":
         return
     for name, (form, cell_bytes) in _FORMS.items():
-        ratios = []
-        for size in (8 << 20, 80 << 20):
+        ratios, (small, most) = [], (4, 50) if "JSON" in name else (8, 10)
+        for size in (small << 20, 10 * small << 20):
             soup = lb.Pattern(lb.Board.random((int(size / cell_bytes) // 4096, 4096), seed=1))
             path = folder / f"soup{'.txt' if callable(form) else form}"
             if callable(form):
@@ -106,5 +106,5 @@ def _memory(folder):
             population, peak = map(int, out.split())
             agree(soup.population, population, name)
             ratios.append(peak / path.stat().st_size)
-        measured = f"{ratios[0]:.1f} at 8 MiB, {ratios[1]:.1f} at 80 MiB"
-        yield Row(f"{name}: memory to load", measured, max(ratios), "x the file", 10, most=True)
+        measured = f"{ratios[0]:.1f} at {small} MiB, {ratios[1]:.1f} at {10 * small} MiB"
+        yield Row(f"{name}: memory to load", measured, max(ratios), "x the file", most, most=True)

@@ -5,6 +5,7 @@ import json
 import pprint
 import re
 import shlex
+from contextlib import nullcontext, suppress
 from pathlib import Path
 
 import numpy as np
@@ -50,6 +51,8 @@ STRUCTURED = [
     ({"y": [0, 1, 2, 2, 2], "x": [1, 2, 0, 1, 2], "size": 7}, (7, 7)),
     ({"width": 3, "height": 3, "cells": [0, 1, 0, 0, 0, 1, 1, 1, 1]}, (3, 3)),
     ({"name": "a [b]", "version": [1, 0, 1, 1], "color": [0, 0, 1], "grid": GRID}, (3, 3)),
+    ([[{"alive": bool(cell), "age": 3} for cell in row] for row in GRID], (3, 3)),
+    ([[{"x": x, "y": y, "alive": GRID[y][x]} for y in range(3)] for x in range(3)], None),
     (RECORDS, None),
     ([*RECORDS[:4], {"x": 2.0, "y": 2.0}], None),
     ([*({**x, "alive": True} for x in RECORDS), {"x": 7, "y": 7, "alive": False}], None),
@@ -68,6 +71,7 @@ STRUCTURED = [
     ({"gridSize": 7, "cellSize": 20, "cells": RECORDS}, (7, 7)),
     ({"size": {"x": 7, "y": 4}, "cells": RECORDS}, (4, 7)),
     ({"board": {"width": 7, "height": 4}, "cells": RECORDS}, (4, 7)),
+    ({"size": 100, "limits": [10, 100], "step": [10, 10], "cells": RECORDS}, (100, 100)),
     ({"dead": [{"x": 5, "y": 5}], "alive": RECORDS}, None),
     ({"order": "row col", "alive": GLIDER}, None),
     ({"row_2": [0, 0, 1], "row_1": [0, 1, 0], "row_3": [1, 1, 1]}, (3, 3)),
@@ -80,6 +84,9 @@ STATED = [
     ("- X - / - - X / X X X", None),
     ("-1- / --1 / 111", (3, 3)),
     ("0X0 / 00X / XXX", (3, 3)),
+    ("□■□ / □□■ / ■■■", None),
+    ("11 / 11 /  #  /   # / ###", (11, 11)),
+    (f"3 3 / {PICTURE} / 0 0", (3, 3)),
     ("DAD / DDA / AAA", None),
     ("010$ / 001$ / 111$", (3, 3)),
     ("+---+ / | X | / |  X| / |XXX| / +---+", None),
@@ -102,6 +109,8 @@ STATED = [
     ("3 / 10 / 0100000000 / 0010000000 / 1110000000", (3, 10)),
     ("3 / 4 / -X-- / --X- / XXX- /  / # It moves.", (3, 4)),
     ("9 9 / .x / ..x / xxx", (9, 9)),
+    (f"9 9 / {PICTURE}", (9, 9)),
+    (f"rows = 30 / cols = 20 /  / {PICTURE}", (30, 20)),
     ("3 8 / .x / ..x / xxx", (3, 8)),
     ("3 3 / 0 1 0 0 0 1 1 1 1", (3, 3)),
     ("3 3 / 0 1 0 0 / 0 1 1 1 / 1", (3, 3)),
@@ -169,7 +178,8 @@ ASKED = [
     (".X. / .?X / XXX", None),
     ("0 1 0 / 0 0 1 / 1 1 1 / 0", (4, 3)),
     ("8 9 / .x / ..x / xxx", (8, 9)),
-    ("9 9 / .O. / ..O / OOO", (9, 9)),
+    ("9 8 / .O. / ..O / OOO", (9, 8)),
+    (json.dumps({"wrap": True, "cells": XY}), None),
     ("4 3 / 010 / 001 / 111", (4, 3)),
     ("9 9 / 3 3 / 010 / 001 / 111", (9, 9)),
     ("20|640|480 / 010 / 001 / 111", (3, 3)),
@@ -194,7 +204,7 @@ ASKED = [
     (json.dumps({f"{col},{row}": True for row, col in GLIDER}), None),
     (json.dumps({"size": [7, 4], "cells": RECORDS}), (4, 7)),
     (json.dumps({"width": 2, "height": 2, "cells": RECORDS}), None),
-    (json.dumps({"width": 9, "height": 9, "offset": [2, 2], "cells": RECORDS}), (9, 9)),
+    (json.dumps({"width": 9, "height": 9, "center": [2, 2], "cells": RECORDS}), (9, 9)),
     (yaml.safe_dump(XY), None),
     (f"# each line has x and y / 5 / {PAIRS}", None),
     (f"10 9 / {PAIRS}", (9, 10)),
@@ -383,6 +393,14 @@ def test_a_setting_that_is_not_understood_is_an_error_until_it_is_given(life, se
     assert "Population 5" in life(f"run a.json -n 0 {flag}")[1]
 
 
+@pytest.mark.parametrize(
+    "setting",
+    [{"offset": [10, -5]}, {"starting_coord": {"y": -5, "x": 10}}, {"offsetX": 10, "y_offset": -5}],
+)
+def test_an_offset_moves_a_list(setting):
+    assert (read(json.dumps({"cells": RECORDS} | setting)).cells() - (-5, 10)).tolist() == GLIDER
+
+
 def test_one_of_several_patterns_is_chosen_by_name():
     Path("a.json").write_text(json.dumps({"size": 9, "dot": RECORDS[:1], "glider": RECORDS}))
     Path("a.yaml").write_text(yaml.safe_dump([{"name": x, "rows": GRID[x:]} for x in (0, 1)]))
@@ -456,7 +474,7 @@ def test_two_columns_of_states_are_a_grid_unless_the_file_says_otherwise():
         ("0" * 199 + "1", "in one row"),
         ("[0, 1, 0, 0, 0, 1, 1, 1, 1]", "in one row"),
         ("  X /     X / X X X", "spaces may be dead cells, or only gaps"),
-        ("255 " * 6 + " / 0" + " 255" * 5, "three quarters are 255"),
+        ("255 " * 6 + " / 0" + " 255" * 5, "three quarters are '255'"),
         (f".b.3.s.2.3 / {PICTURE}", "'.b.3.s.2.3' is a header"),
         ("010 / 010 / 010 /  / 000 / 111 / 000", "line 4: another picture follows"),
         (".O. / .O. / .O. /  / ... / OOO / ...", "line 4: another picture follows"),
@@ -473,6 +491,8 @@ def test_two_columns_of_states_are_a_grid_unless_the_file_says_otherwise():
         ('{"x": [2, 3, 4], "y": [4, 5, 6], "z": [7, 8, 9]}', "column 'z'"),
         ("steps: / - [ ] buy 2 eggs / - [x] boil them", "line"),
         ("a 3 1 / a 4 2 / a 2 3 / r 3 1", "line 4: 'r 3 1' is no cell"),
+        ('[{"type": "glider", "x": 3, "y": 4}]', "may be a whole pattern"),
+        ("10 / 0 0 / 0 1 / 1 0 / 1 1", "what its first numbers are"),
         ("1,0,red / 2,1,blue / 0,2,red", "could be a state"),
         ("x,y,z / 1,2,3 / 2,3,4", "column 'z' could be a state, a time"),
         ("x,y,z / 0,1,0 / 0,1,1 / 1,1,1", "column 'z'"),
@@ -541,6 +561,25 @@ def test_a_title_a_comment_and_the_order_of_a_list_never_change_the_cells(file, 
     lines.insert(at % (len(lines) + 1), comment)
     assert plain[0] == cells
     assert result("\n".join([title, *lines]).lstrip("\n")) == plain
+
+
+@given(
+    st.tuples(sides, sides),
+    seeds,
+    st.sampled_from(["01", ".*", ".#", ".0", "0#", "0X", "-1", " #", " X"]),
+    st.sampled_from(["", "{0} {1}", "{1},{0}", "{0}\n{1}", "100\n{0} {1}", "rows: {0}\ncols: {1}"]),
+    st.sampled_from(["", "Pattern 3\n", "// x", "{0}\n# my board\n{0}".format("#" * 20)]),
+)
+@settings(max_examples=400)
+def test_a_picture_gives_its_cells_or_an_error(shape, seed, symbols, size, title):
+    array = oracle.soup(shape, seed, 0.4)
+    array[0, 1], array[1, 1] = 1, 0
+    rows = ["".join(symbols[cell] for cell in row) for row in array]
+    with suppress(lb.LifeError) if symbols[0] == " " else nullcontext():
+        cells, board = result("\n".join([*filter(None, [title, size.format(*shape)]), *rows]))
+        top = cells[0][0] if board is None else 0  # a blank line below a title may be a row
+        assert [[row - top, col] for row, col in cells] == np.argwhere(array).tolist()
+        assert board == shape or not size or (board is None and "rows" in size)
 
 
 @given(st.tuples(sides, sides), seeds, st.data())

@@ -8,7 +8,7 @@ from ..cells.bounds import Bounds
 from ..cells.snapshot import Snapshot
 from ..support.choices import Choice, as_keywords, listed
 from ..support.errors import Advice, LifeError, Remedy
-from ..support.text import counted, dimensions
+from ..support.text import brief, counted
 from ..views.frame import Frame
 from .request import Reading
 
@@ -34,7 +34,7 @@ def question(readings: Mapping[Reading, Snapshot], cause: str | None) -> LifeErr
     for reading, snapshot in readings.items():
         result = counted(snapshot.cells.population, "cell")
         if shape := snapshot.topology.shape:
-            result += f" on {dimensions(*shape)}"
+            result += f" on {brief(shape[0])} rows, {brief(shape[1])} cols"
         picture = _drawn(snapshot)
         by_picture.setdefault(picture, []).append(Choice(picture, result, reading.options))
     choices = [each for alike in by_picture.values() for each in islice(alike, _MAX_CHOICES)]

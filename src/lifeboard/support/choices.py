@@ -16,7 +16,7 @@ class Choice(NamedTuple):
     """One way to read a file."""
 
     picture: tuple[str, ...]  # the rows of a small drawing
-    result: str  # such as "5 cells on 10x9"
+    result: str  # such as "5 cells on 9 rows, 10 cols"
     options: Options  # that choose it
 
 

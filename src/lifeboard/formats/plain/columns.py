@@ -59,6 +59,8 @@ def _is_alive(name: str, value: str, usual: str) -> bool:
         return symbol_of(value) == "1"
     if _SUMMARY.fullmatch(value):
         raise LifeError(f"the row {quoted(value)} sums up the others, and is no cell; delete it")
+    if name.lower() in ("pattern", "type", "shape") and value.lower() != "cell":
+        raise LifeError(f"{quoted(value)} may be a whole pattern; if it is a cell, delete {name!r}")
     if value != usual and not _LABEL.fullmatch(name):
         raise LifeError(
             f"the column {quoted(name)} could be a state, a time or a third axis; name it 'alive' "

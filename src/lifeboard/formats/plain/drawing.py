@@ -55,7 +55,7 @@ class Drawing:
         drawn = [at for at, row in enumerate(self.rows) if row] or [0]
         self.above, self._all_lines = drawn[0], len(self.rows)  # blank ones too
         self.rows, self._lines = self.rows[drawn[0] : drawn[-1] + 1], self._lines[drawn[0] :]
-        if "" in self.rows and not page.is_plaintext:
+        if "" in self.rows and any(self.rows) and not page.is_plaintext:
             self._read_blank_lines(page.numbers)
         self.shape = len(self.rows), max(map(len, self.rows), default=0)
         self.is_even = len({*map(len, self.rows)}) == 1
@@ -93,7 +93,8 @@ class Drawing:
         """Return whether a board has just the rows and columns that are shown."""
         if self.is_full:
             return shape == self.shape
-        return self.fits(shape) and shape[0] <= self._all_lines
+        least = len(self.rows) + self.above * (not self.is_even)
+        return self.fits(shape) and least <= shape[0] <= self._all_lines
 
     def folds_into(self, shape: Shape) -> bool:
         """Return whether a board has just as many cells, which lines may wrap anywhere."""

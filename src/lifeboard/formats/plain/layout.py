@@ -45,7 +45,8 @@ class Layout(NamedTuple):
 def is_header(line: str) -> bool:
     """Return whether a line is numbers that cannot be cells."""
     numbers = [number for number in numbers_in(line) if number != 255]
-    return bool(re.search("[2-9]", str(numbers)) or (numbers[1:] and max(numbers) > 1))
+    is_pair = numbers[1:] and max(numbers) > 1 and "  " not in line  # such as 10 10
+    return bool(is_pair or re.search("[2-9]", str(numbers)))
 
 
 def layout_of(lines: list[str]) -> Layout:
@@ -54,15 +55,19 @@ def layout_of(lines: list[str]) -> Layout:
     drawn = [line.rstrip() for line in lines if not is_prose(line) and line.strip("#%; \t")[1:]]
     ends = [{line[-1]} if line.count(line[-1]) == 1 else set() for line in drawn[:-1] or drawn]
     ending = "".join({"$", ";"}.intersection(*ends)) if ends else ""
-    symbols = {symbol for line in lines if not is_prose(line) for symbol in line} - {" "}
     lines = [line for line in lines if line.strip(";")] or lines
     for layout in (Layout(separator, ending) for separator in ";\t,| " if separator != ending):
         rows = [fields for fields in map(layout.fields, lines) if _are_cells(fields)]
         if not rows or 2 * len(rows) < len(drawn) + (len(rows) == 1):
             continue
-        is_even = len(rows) >= len(drawn) and len(set(map(len, rows))) == 1
-        if layout.separator != " " or len(symbols) != 1 or (is_even and symbols <= DEAD | {*"01"}):
-            return layout  # or else the spaces are the other symbol
+        # With one symbol, the spaces are the other, unless all rows are alike and so all dead.
+        symbols = {symbol for fields in rows for symbol in "".join(fields)}
+        are_alike = len({x.rstrip() for x in lines if {*x} <= {" ", *symbols}}) == 1
+        are_alike = are_alike and (
+            symbols <= DEAD | {"0"} or (symbols == {"1"} and "  " not in lines[-1])
+        )
+        if layout.separator != " " or len(symbols) != 1 or are_alike:
+            return layout
     are_words = lines and all(x.strip()[2:] and symbol_of(x.strip()) for x in lines[1:] or lines)
     return Layout(" " if are_words else "", ending)  # a column of TRUE or 1.0 is a table too
 

@@ -52,8 +52,8 @@ def read(text: str, request: Request) -> Snapshot | None:
     def is_body(line: str, is_above: bool) -> bool:
         if numbers_in(line)[:1] not in ([], [0]) and len(_form(line)) == 1:
             page.doubt = "the number below the cells may be half of a pair"
-        is_like_a_cell = len(_form(line)) == len(form) and re.search(r"\d", line)
-        is_like_a_cell = is_like_a_cell or is_above or _HAS_A_NUMERIC_FIELD.search(line)
+        is_as_long = len(_form(line)) == len(form) and re.search(r"\d", line)
+        is_like_a_cell = is_above or is_as_long or _HAS_A_NUMERIC_FIELD.search(line)
         is_harmless = is_prose(line) or re.fullmatch(r"\s*(-?\d+|\w|[-=,;\s]+)\s*", line)
         return bool(is_like_a_cell or not is_harmless)
 
@@ -136,15 +136,16 @@ def _is_a_list(lines: list[str], form: Form, is_announced: bool, states: int) ->
     if is_announced:
         return len(alike) >= rows
     places = [x for x in alike if not all(is_state(number, states) for number in x)]
-    places = [x for x in places if not re.fullmatch("0[01]+", x[-1])]  # a row after its number
+    places = [x for x in places if not any(re.fullmatch("0[01]+", number) for number in x)]
+    rows += sum(len({*line}) == 2 and not re.search("[2-9]", line) for line in lines if line[3:])
     rows += sum(bool(re.search(r"\d(?:,,|;;|\t\t)\W*\d", line)) for line in lines)
     size = numbers_in(" ".join(alike[0])) if places == alike[:1] else []
     if size[1:] and size[0] * size[1] == len(
         _NUMBER.findall(" ".join([*others, *sum(alike[1:], ())]))
     ):
         return False  # a size, and just so many cells
-    if len(form) == 2 and 2 < len(alike) == len(set(alike)) and str(len(alike)) in others:
-        return True  # they stand below their count
+    if len(form) == 2 and 2 < len(alike) == len(set(alike)) and any(map(numbers_in, others)):
+        return True  # they stand below their count, or a size
     rows += (len(alike) - len(places)) * (form.count(_ANY_NUMBER) == 3)
     return len(alike) > 1 and len(places) > rows and {*sum(alike, ())} != {"0", "255"}
 

@@ -131,10 +131,11 @@ class Page:
         A size in words may be just that of the live cells, and is then no board.
         """
         settings, header = self.settings, replace(self._header)
-        is_board = is_board or bool(settings.edge or self.request.reading.header)
-        if settings.size()[0] and cells.bounds and cells.bounds[2:] == shape and not is_board:
+        (named, words), given = settings.size(), self.request.reading.header
+        is_tight = named and cells.bounds and cells.bounds[2:] == shape
+        if is_tight and not (is_board or settings.edge) and given in (None, " ".join(words)):
             shape = None
-        self._require_rule()
+        self._require_clear()
         counts = {"B": "3", "S": "23"} | settings.counts
         header.set_rule(settings.rule or header.rule_text or "B{B}/S{S}".format(**counts))
         if shape and not header.topology.shape:
@@ -142,22 +143,20 @@ class Page:
         header.name = header.name or settings.name
         return header.snapshot(cells.shifted(*grid.origin(header.topology)))
 
-    def _require_rule(self) -> None:
-        counts, unclear = self.settings.counts, self.settings.unclear.get("rule")
-        if len(counts) == 1 and counts not in ({"B": "3"}, {"S": "23"}):
-            unclear = "".join(*counts.items())
-        if unclear and not self.request.rule:
-            cause = f"{unclear} is no whole rule that lifeboard knows"
+    def _require_clear(self) -> None:
+        """Refuse a rule or an edge that is not understood, unless the user gives one."""
+        counts, unclear = self.settings.counts, self.settings.unclear
+        is_half = len(counts) == 1 and counts not in ({"B": "3"}, {"S": "23"})
+        if (is_half or "rule" in unclear) and not self.request.rule:
+            rule = unclear.get("rule") or "".join(*counts.items())
+            cause = f"{rule} is no whole rule that lifeboard knows"
             words = "; give the rule with --rule or rule=, such as B36/S23"
-            raise LifeError(Advice(cause, Remedy.OWN_SETTING, words))
-
-    def require_edge(self, has_board: bool) -> None:
-        """Refuse an edge that is not understood or has no board, unless the user gives one."""
-        edge, unclear = self.settings.edge, self.settings.unclear.get("edge")
-        if (unclear or (edge and not has_board)) and not self.request.has_edge:
-            cause = f"{unclear or f'a {edge} edge with no size'} is no board that lifeboard knows"
-            words = "; give the edge with --edge, --grid or Board(file, edge=...)"
-            raise LifeError(Advice(cause, Remedy.OWN_SETTING, words))
+        elif "edge" in unclear and not self.request.has_edge:
+            cause = f"{unclear['edge']} is no edge that lifeboard knows"
+            words = "; delete it, or give yours with --edge, --grid or Board(file, edge=...)"
+        else:
+            return
+        raise LifeError(Advice(cause, Remedy.OWN_SETTING, words))
 
 
 def has_size(header: str | None) -> bool:

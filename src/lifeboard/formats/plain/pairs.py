@@ -55,8 +55,7 @@ def read(page: Page, pairs: Iterator[Pair], may_begin_with_header: bool = False)
     found = dict(each for skipped in skips for each in _readings(page, cells, skipped))
     if not found:
         raise page.misfit(f"a list of {counted(cells.count, 'pair')}")
-    page.require_edge(has_board := any(has_size(each.header) for each in found))
-    if has_board and (page.settings.edge or not page.settings.offset):
+    if any(has_size(each.header) for each in found) and "place" not in page.settings.unclear:
         needs_board = page.settings.size()[0] or page.settings.edge
         most = -1 if needs_board else 1  # a lone number may as well count the steps
         found = {k: v for k, v in found.items() if has_size(k.header) or _ignored(k) <= most}
@@ -80,22 +79,24 @@ def _readings(page: Page, cells: _List, skipped: int) -> Iterator[tuple[Reading,
     """Yield the readings that fit, if so many pairs belong to the header."""
     given, stated = page.request.reading, page.settings.order
     numbers = [*page.numbers, *(number for pair in cells.ends[:skipped] for number in pair)]
-    orders = [given.pairs] if given.pairs or stated else ORDERS
+    orders = [known] if (known := given.pairs or stated) else ORDERS
     for order, origin in product(orders, (None, 0, 1) if given.origin is None else [given.origin]):
         has_mark = origin is not None and cells.has_mark(skipped, origin)
-        count, shift = cells.count - skipped - has_mark, -(origin or 0)
+        count = cells.count - skipped - has_mark
+        down, right = (each - (origin or 0) for each in page.settings.shift(order))
         for header in page.headers(numbers, count):
             shape, stated_count = sizes_in(header, numbers)
             if stated_count not in (None, count) or (not given.header and _drops(header, skipped)):
                 continue
-            live = cells.cells(skipped, has_mark, order or stated).shifted(shift, shift)
+            live = cells.cells(skipped, has_mark, order).shifted(down, right)
             if shape:
                 board = Bounds(0, 0, *shape)
                 fits = origin is not None and enclosing(board, live.bounds or board) == board
             else:  # without a board, an origin matters only for an end mark
                 fits = has_mark or origin == given.origin
             if fits:
-                yield Reading(order, origin, header), page.snapshot(live, shape)
+                reading = Reading(given.pairs if stated else order, origin, header)
+                yield reading, page.snapshot(live, shape)
 
 
 def _ignored(reading: Reading) -> int:
@@ -112,10 +113,12 @@ def _drops(header: str, skipped: int) -> bool:
 
 
 def _doubt(page: Page, readings: list[Reading]) -> str | None:
-    if page.settings.offset and page.numbers:
-        return f"it is not clear where {page.settings.offset} puts the cells"
+    has_board, settings = any(has_size(each.header) for each in readings), page.settings
+    if "place" in settings.unclear:
+        return f"it is not clear where {settings.unclear['place']} puts the cells"
+    if settings.edge and not has_board and not page.request.has_edge:
+        return f"its edge is {settings.edge}, but it has no size; give --edge, or else do without"
     if all(_ignored(each) > has_size(each.header) for each in readings):
-        if not any(has_size(each.header) for each in readings):
-            return f"{listed(page.numbers)} gives no size that holds its cells, and no count"
-        return f"it does not say what {listed(page.numbers)} above the cells means"
+        cause = "is not clear" if has_board else "gives no size that holds its cells, and no count"
+        return f"{listed(page.numbers)} above the list {cause}"
     return page.doubt

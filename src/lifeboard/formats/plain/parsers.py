@@ -56,7 +56,7 @@ def _attempts(text: str) -> Iterator[tuple[Callable[[str], Any], int, int]]:
         yield _yaml, 0, len(text)
     if not opening:
         return
-    if is_short and "=" in text[:start]:
+    if is_short and re.search(r"(?m)^\w+ *=", text):
         yield from ((parser, 0, len(text)) for parser in (_python, tomllib.loads))
     require_prose(text[: opening.start()])
     _require_short(text, _MAX_JSON, "JSON or a literal")

@@ -16,6 +16,7 @@ from .page import Page, listed, sizes_in
 from .words import DEAD, WHITE, symbol_of
 
 _MARKS = set("Oo*#Xx")  # a .cells file may use several of these at once
+_PAPER = "0░□○▢◻"  # dead, unless another symbol is. The hollow ones are as light in an image.
 _INITIALS = {"ft": "t", "ny": "y", "ad": "a", "dl": "l", "bo": "o"}  # the live one of each pair
 _WIDE_MARGIN = 4  # dead rows or columns, which nobody draws round a mere pattern
 _LONG = 100  # so many cells in one line are more likely a whole board
@@ -36,7 +37,6 @@ def read(
     if not drawing.counts or len(marks) > MAX_SYMBOLS or is_little:
         return None
     given.require_only("a picture or a table", "header", "alive")
-    page.require_edge(has_board=True)
     symbols, symbol_doubt = _symbols(drawing, page, has_gaps)
     headers, header_doubt = _headers(drawing, page, has_gaps)
     found = {}
@@ -77,8 +77,8 @@ def _symbols(
         return {given: dict.fromkeys(live, "o")}, None
     marks = [symbol for symbol, _ in counts.most_common() if symbol not in DEAD]
     has_dead = drawing.spaces_are_dead or bool(counts.keys() & DEAD - {" "})
-    if "0" in marks and not has_dead:
-        marks, has_dead = [mark for mark in marks if mark != "0"], True
+    paper = next((mark for mark in _PAPER if mark in marks and not has_dead), None)
+    marks, has_dead = [mark for mark in marks if mark != paper], has_dead or bool(paper)
     if states > 2 and all(mark in "123456789"[: states - 1] for mark in marks):
         return {None: {digit: runs.spelling(int(digit)) for digit in marks}}, None
     doubt, offers = None, marks
@@ -95,8 +95,8 @@ def _symbols(
     elif marks[1:] and not (page.is_plaintext and set(marks) <= _MARKS):
         doubt = f"{drawing.place_of(marks[-1])} holds a third symbol, {_named(marks[-1])}"
         offers = [*marks[:3], "".join(marks)]
-    elif marks == [WHITE] and 3 * counts.total() < 4 * counts[WHITE]:
-        doubt, offers = "over three quarters are 255, which may be the paper", [*counts]
+    elif paper and (paper != "0" or marks == [WHITE]) and 4 * counts[paper] < counts.total():
+        doubt, offers = f"over three quarters are {_named(marks)}, which may be dead", [*counts]
     elif " " in counts and not has_gaps and _may_have_gaps(drawing):
         doubt = "its spaces may be dead cells, or only gaps; if they are gaps, write . for dead"
     if doubt:
@@ -146,8 +146,11 @@ def _headers(drawing: Drawing, page: Page, has_gaps: bool) -> tuple[list[str], s
         is_long = cols >= _LONG or (drawing.is_table and cols > 4)
         if rows == 1 and is_long and not (has_gaps or page.is_plaintext):
             doubt = "all its cells are in one row; for a board, put its rows and columns above them"
-        return unsized + roomy * (not drawing.is_full), doubt
+        is_padded = drawing.is_even and any(row.endswith(" ") for row in drawing.rows)
+        return unsized + roomy * (not (drawing.is_full or is_padded)), doubt
     sized = [header for header in roomy if is_named or "rows" in header]
-    if sized and not (drawing.is_full or page.settings.offset or numbers[3:]):
+    is_placed = any(page.settings.offset.values()) or "place" in page.settings.unclear
+    is_cut_short = drawing.is_full and (rows in numbers or cols in numbers)
+    if sized and not (is_cut_short or is_placed or numbers[2 if drawing.is_full else 3 :]):
         return sized, doubt
     return sized + unsized, f"{listed(numbers)} is not the size of {drawn}"

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import islice, takewhile
 
 from ...cells.snapshot import Snapshot
 from ...support.text import quoted
@@ -19,6 +20,7 @@ _ON_ONE_LINE = re.compile(
     r"(?=.*\.)(?=.*[^ /]{2})[.O*Xox#]+(?:[ /]+[.O*Xox#]+)+|[01]{2,}(?:[ ,;/]+[01]{2,})+"
 )
 _SIZE_AND_CELLS = re.compile(r"\s*((?:(?:[2-9]|[1-9]\d+)[ \t,;]+){2,3})(?=\S)")
+_OPENING = re.compile(r"\s*(?:#(?:#*|.*[a-z]{2}.*)\n)+")
 _WALL = re.compile(r"^ *+((\S)\2{4,}+) *+\n((?: *+(?!\1)\2.*+\n)++) *+\1 *+$", re.M)
 
 
@@ -28,6 +30,9 @@ class _Body:
     def __init__(self, layout: Layout, lines: list[str], page: Page) -> None:
         self._layout, self._page = layout, page
         rows = [line for line in lines[::-1] if layout.skipped or not is_header(line)] or lines
+        drawn = [line for line in rows if not numbers_in(line)]
+        if 2 * len("".join(drawn)) > len("".join(rows)) and {*"".join(drawn)} - {*"01,;\t", *DEAD}:
+            rows = drawn  # since the cells are no digits, even 10 is a number
         # A line of only # may be a comment, so it has the last say in what the two symbols are.
         hashes = [line.strip()[0] for line in rows if line.strip() and not line.strip("#% ")]
         drawn = [x for x in rows if x.strip("#%; ") and x.strip()[1:]] or rows
@@ -41,16 +46,11 @@ class _Body:
         self._is_even = all(len(layout.symbols(line)) == self.width for line in others)
 
     def first_line(self, text: str) -> int:
-        """Return the line after the opening comments, among which a bare # is one too."""
-        last = 0
-        for number, line in numbered(text):
-            is_bare = not line.strip("# ") and (len(line.strip()) != self.width or line == "#")
-            goes_on = self._is_even and self.width > 1 and len(line) not in range(2, self.width)
-            if is_comment(line) or (is_bare and line and goes_on and 0 < last == number - 1):
-                last = number
-            elif not is_bare:
-                break
-        return last + 1
+        """Return the line below the last of the first numbers that cannot be a row."""
+        lines = (x for x in numbered(text) if x[1].strip() and not is_comment(x[1]))
+        lines = (x for x in lines if self._layout.has_cells(x[1][:2000]))
+        numbers = takewhile(lambda x: numbers_in(x[1]), islice(lines, 3))
+        return 1 + max((n for n, x in numbers if is_header(x) and not self.has(x, True)), default=0)
 
     def has(self, line: str, is_above: bool) -> bool:
         """Return whether a line at the top or the bottom is a row, if perhaps with a typo."""
@@ -60,11 +60,12 @@ class _Body:
             return bool(self._layout.separator.strip() and is_as_wide and self.symbols & {*symbols})
         if numbers and foreign:
             return (is_as_wide and symbols[0] in self.symbols) or (
-                not is_above and len(numbers) > 1
+                not is_above and len(numbers) > 1 and any(numbers)
             )
-        may_be_header = len(self.symbols) > 1 and self._page.request.reading.header != ""
+        may_be_header = len(self.symbols) > 1 or not line.startswith((" ", "0"))
+        may_be_header = may_be_header and self._page.request.reading.header != ""
         if numbers and is_above and not is_as_wide and may_be_header:
-            if not self._is_even:
+            if not self._is_even or len(self.symbols) < 2:
                 self._page.doubt = f"{quoted(line)} may be a row; if it is, give an empty header"
             return False
         if {*symbols} <= {" "}:
@@ -75,7 +76,7 @@ class _Body:
 
 def read(text: str, request: Request, as_board: bool) -> Snapshot | None:
     """Return the snapshot of a picture or a table, whose corner is at (0, 0); or None."""
-    text, is_walled = _without_wall(_size_on_its_own_line(text))
+    text, is_walled = _without_wall(_without_banners(_size_on_its_own_line(text)))
     if "|" in text[:20_000] or "sep=" in text[:9]:
         text = _RULER.sub("//", text)
     lines, page = sample(text), Page(request)
@@ -86,7 +87,7 @@ def read(text: str, request: Request, as_board: bool) -> Snapshot | None:
     body = _Body(layout, lines, page)
     if not (rows := page.split(text, body.first_line(text), body.has)):
         return None
-    rows = (x for x in rows if x[1].strip("#% ") or not x[1].strip() or body.has(x[1], False))
+    rows = (x for x in rows if x[1].strip() not in {"#", "%"} - body.symbols)  # empty comments
     if _ON_ONE_LINE.fullmatch(lines[-1].strip()) and all(map(is_header, lines[:-1])):
         rows = ((number, row) for number, line in rows for row in re.findall("[^ ,;/]+", line))
         layout = Layout()
@@ -110,6 +111,20 @@ def _size_on_its_own_line(text: str) -> str:
         if len(re.sub(r"[\s,;]+", "", text[found.end() :])) == rows * cols:
             return f"{found[1]}\n{text[found.end() :]}"
     return text
+
+
+def _without_banners(text: str) -> str:
+    """Turn the lines of only # among the opening comments into comments, if they are no rows."""
+    opening = _OPENING.match(text, 0, 100_000)
+    if not opening or not re.search("[a-z]{2}", opening[0]):
+        return text
+    lines, widths = opening[0].split("\n"), {len(x.rstrip()) for x in sample(text[opening.end() :])}
+    last = max(at for at, line in enumerate(lines) if re.search("[a-z]{2}", line))
+    banners = {line for line in lines[:last] if len(line) not in widths or line == "#"}
+    banners |= {line for line in lines[last:] if widths and len(line) > max(widths)}
+    banners |= {"#"} if len(widths - {1}) == 1 and lines[-2:] == lines[last + 1 :] else set()
+    kept = ("//" if line in banners and not line.strip("#") and line else line for line in lines)
+    return "\n".join(kept) + text[opening.end() :]
 
 
 def _without_wall(text: str) -> tuple[str, bool]:

@@ -22,9 +22,12 @@ _KEYS = {
     "other rule": "rules? .*|.*((over|under) ?pop|neighbou?r).*",
     "wraps": "wrap(s|ped|ping)?( ?(around|edges?))?|torus|toroidal|loop|cyclic|circular|pbc",
     "edge": "periodic|(edges?|boundar(y|ies)|borders?|topology)( (conditions?|mode|type|wrap))?",
-    "offset": r"([xy] )?(offset|origin|position|shift|start|cent(er|re))( \w+)?|[xy]|top|left",
+    "offset": r"([xy] )?(offset|pos(ition)?|shift|start(ing)?)( coord\w*| pos\w*)?"
+    "( [xy]| row| col)?|[xy]|top|left",
+    "other place": r"(origin|cent(er|re))( \w+)?",
 }
 _ON_SCREEN = r"cell\b|pixel|tile|window|screen|display|view|image|font|canvas|box|colou?r"
+_AXIS = re.compile(r"(?P<row>^y|y$|row$|top)|^x|x$|col$|left", re.I)
 _WRAPS = r"wrap\w*|torus|toroidal|circular|cyclic"
 _AS_USUAL = (
     r"0|false|no|none|null|off|dead|fixed|(in)?finite|(un)?bounded|closed|moore|standard|default"
@@ -35,7 +38,7 @@ _KEY_AND_VALUE = re.compile(r"\W*([^\W\d][^\d:=,;\t]*?)\s*(?:[:=,;\t]\s*|\s(?=-?
 
 @dataclass
 class Settings:
-    """What a file states. A rule or an edge that is not understood is kept in `unclear`."""
+    """What a file states. A "rule", "edge" or "place" that is not understood is `unclear`."""
 
     name: str | None = None
     order: str | None = None  # of the pairs
@@ -43,8 +46,10 @@ class Settings:
     rule: str | None = None
     counts: dict[str, str] = field(default_factory=dict)  # by "B" or "S"
     edge: Edge | None = None
-    offset: str | None = None  # as it is written
-    unclear: dict[str, str] = field(default_factory=dict)  # by "rule" or "edge", as it is written
+    offset: dict[str, int] = field(
+        default_factory=dict
+    )  # by "row" and "col", or "first" and "second"
+    unclear: dict[str, str] = field(default_factory=dict)  # as it is written
 
     def take_line(self, line: str, is_comment: bool = False) -> bool:
         """Take a line above or below the cells, and return whether it has a setting."""
@@ -67,7 +72,7 @@ class Settings:
     def take(self, key: str, value: str, is_comment: bool = False) -> bool:
         """Take a key, which may be several joined by dots. Return whether it is a setting."""
         kind, written = kind_of(key), quoted(f"{key.strip('.')}: {value}")
-        numbers = [int(number) for number in re.findall(r"(?<![\d.])\d{1,18}", value)]
+        numbers = [int(number) for number in re.findall(r"-?(?<![\d.])\d{1,18}", value)]
         counts = "".join(sorted(re.sub(r"[\s,\[\]()]", "", value)))
         match kind:
             case "B" | "S" if re.fullmatch("0?1?2?3?4?5?6?7?8?", counts):
@@ -86,8 +91,12 @@ class Settings:
             case "rows" | "cols" | "length" | "size":
                 if re.fullmatch(r"\W*([1-9]\d*+(\.0+)?[\sx\xd7*,\])]*){1,2}", value):
                     self.sides.setdefault(kind, numbers)
-            case "offset" if any(numbers):
-                self.offset = written
+            case "offset" if len(numbers) == 2:
+                self.offset |= dict(zip(("first", "second"), numbers, strict=True))
+            case "offset" if len(numbers) == 1 and (axis := _AXIS.search(key)):
+                self.offset["row" if axis["row"] else "col"] = numbers[0]
+            case "offset" | "other place" if any(numbers):
+                self.unclear["place"] = written
             case None if key.lower().rpartition(".")[2] == "name":
                 self.name = self.name or value
             case None if key.lower() in ("order", "format", "columns", "coordinates"):
@@ -105,6 +114,12 @@ class Settings:
         if len(rows) == len(cols) == 1:
             return rows + cols, ["rows", "cols"]
         return size, ["size"] if len(size) == 1 else []
+
+    def shift(self, order: str) -> tuple[int, int]:
+        """Return how far down and to the right the offset moves a list in this order."""
+        axes = ("first", "second") if order == "rowcol" else ("second", "first")
+        down, right = (self.offset.get(axis, 0) for axis in axes)
+        return self.offset.get("row", down), self.offset.get("col", right)
 
 
 def kind_of(key: str) -> str | None:

@@ -99,6 +99,16 @@ def _reader(value: Any, key: str, request: Request) -> Reader | None:
             return partial(rows.read_strings, re.split(r"\n|[ /]+", value.strip()), as_board=False)
         case [dict() as first, *_] if order_of([*first]) and _are_texts([*first.values()]):
             return partial(_from_records, value)
+        case [[dict() as first, *_], *_] if states := [
+            x for x in first if meaning_of(x) == "state"
+        ]:
+            if not all(
+                isinstance(row, list) and all(isinstance(x, dict) for x in row) for row in value
+            ):
+                return None  # a grid has an object for each cell, which may say where it is
+            if order_of([*first]):
+                return partial(_from_records, [cell for row in value for cell in row])
+            return partial(_from_rows, [[x.get(states[0], "?") for x in row] for row in value])
         case [[str(), *_] as first, *_] if _are_texts(first):
             if _are_pairs([*filter(_are_texts, value)], key, request):
                 return partial(_from_pairs, value)
@@ -110,6 +120,8 @@ def _reader(value: Any, key: str, request: Request) -> Reader | None:
             if all(map(symbol_of, value)):
                 is_cells = len(set(value)) <= request.states and value[3 if key else 0 :]
                 return partial(_from_rows, [value]) if is_cells else None
+            if key and all(map(str.isdigit, value)) and not _are_digit_rows(value):
+                return None
             symbols = set("".join(value)) - set(" ,;|")
             if (
                 len(symbols) <= 2
@@ -149,6 +161,11 @@ def _reader_of_keys(value: dict[str, Value], request: Request) -> tuple[Reader |
 
 def _are_texts(value: Any) -> bool:
     return isinstance(value, list) and all(isinstance(item, str) for item in value)
+
+
+def _are_digit_rows(texts: list[str]) -> bool:
+    """Return whether some digits are rows of cells, and no numbers such as [10, 10]."""
+    return len({*map(len, texts)}) == 1 and (len(texts) > 2 or not {*texts} & {"10", "100", "1000"})
 
 
 def _are_pairs(table: list[list[str]], key: str, request: Request) -> bool:

@@ -28,7 +28,7 @@ _TWO_LETTERS = re.compile(r"([^\W\d_])(?!\1)(?:[^\W\d_oOxX]|(?<![oOxX])[oOxX])")
 _NUMBER = r"(?:0|[1-9]\d{0,17})(?:\.0+)?"
 NUMBERS = re.compile(  # then perhaps a rule, or words
     rf"[\s\"]*({_NUMBER}(?:(?:\s*(?:[x*\xd7]|by)\s*|[\s,;|\"]+){_NUMBER}){{0,7}})(?![\d/.])"
-    r"[\s,;\"]*(?P<rest>(?:#|//|%).*|(?<=\s)(?:[^\W\d]{3}.*|[BS]?\d*/[BS]?\d*)|)\s*",
+    r"[\s,;\"]*(?P<rest>(?:#|//|%).*[a-z].*|(?<=\s)(?:[^\W\d]{3}.*|[BS]?\d*/[BS]?\d*)|)\s*",
     re.I | re.A,
 )
 
