@@ -102,7 +102,7 @@ STATED = [
     (".O. /  / ..O /  / OOO", None),
     *((f"{size} / 0 1 0 0 / 0 0 1 0 / 1 1 1 0", (3, 4)) for size in ("3 4", "4 3", "3,4", "100")),
     *((f"{size} / -X-- / --X- / XXX-", (3, 4)) for size in ("4x3", "3 / 4", "3 x 4 # size")),
-    *((f"{above} / {PICTURE}", (3, 3)) for above in ("3", "3 3 100", "100 / 3 3", "3 / 10")),
+    *((f"{above} / {PICTURE}", (3, 3)) for above in ("3", "3 3 100", "3 / 10", "3 2 2")),
     (f"100 / {PICTURE}", None),
     (f"Glider / ====== / {PICTURE} / 25", None),
     ("Generation 1: / 3 4 / .*.. / ..*. / ***.", (3, 4)),
@@ -181,6 +181,7 @@ ASKED = [
     ("9 8 / .O. / ..O / OOO", (9, 8)),
     (json.dumps({"wrap": True, "cells": XY}), None),
     ("4 3 / 010 / 001 / 111", (4, 3)),
+    ("3 4 80 / 01000 / 00100 / 11100", (3, 4)),
     ("9 9 / 3 3 / 010 / 001 / 111", (9, 9)),
     ("20|640|480 / 010 / 001 / 111", (3, 3)),
     ("01 / 001 / 111", (3, 3)),
@@ -532,6 +533,7 @@ def test_what_is_broken_or_no_pattern_is_an_error(text, message):
 sides = st.integers(3, 12)
 COMMENTS = ["# a glider", "// by me, 2021", "% it moves", "# see the README for the rules"]
 TITLES = ["Glider", "My first board", "Generation 1:", "Übung 3", "Test case #2", "Edge case"]
+TITLES += ["Plot of x y"]
 
 
 @st.composite

@@ -172,11 +172,6 @@ def _refuse(text: str, opening: str) -> NoReturn:
     lines.require_prose(text)
     if opening.startswith("!") and not re.search(r"(?m)^\s*[^!\s]", opening):
         raise LifeError("there are comments but no cells; rows of . and O go on lines of their own")
-    if re.match(r'\[?\s*\{\s*"', opening):
-        raise LifeError(
-            "this JSON has no list of cells that lifeboard can find; give it rows of 0 and 1, or "
-            'objects such as {"x": 1, "y": 0}'
-        )
     raise lines.LineError(
         lines.line_at(text, text.find(opening[0])),
         f"{quoted(opening.partition(chr(10))[0])} starts no pattern; expected a grid of two "

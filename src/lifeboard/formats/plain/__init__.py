@@ -3,7 +3,8 @@
 It holds a `picture`, with a symbol for each cell, or a list of `pairs`, one for each live cell.
 
 - Structured text goes through the `parsers`, and `values` finds either kind in the result.
-- Other text is split into header, body and footer. The body is a `listing` of pairs, or `rows`.
+- Other text is split into header, body and footer. The body is a `listing` of pairs, or `rows`
+  in some `layout`.
 
 Whatever stands round the cells goes into a `page`, and its words into the `settings`. Then each
 reading that fits is carried out. If they differ, the user is asked: none is likelier than another.

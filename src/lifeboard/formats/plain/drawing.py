@@ -84,9 +84,9 @@ class Drawing:
         at = next(at for at, row in enumerate(self.rows) if symbol in row)
         return f"line {self._lines[at]}, column {self.rows[at].index(symbol) + 1}"
 
-    def fits(self, shape: Shape) -> bool:
-        """Return whether a board holds all that is drawn."""
-        widths = [len(row.rstrip()) for row in self.rows]
+    def fits(self, shape: Shape, dead: str = " ") -> bool:
+        """Return whether a board holds all that is drawn, but for some `dead` symbols."""
+        widths = [len(row.rstrip(dead)) for row in self.rows]
         return not any(widths[shape[0] :]) and max(widths) <= shape[1]
 
     def fills(self, shape: Shape) -> bool:

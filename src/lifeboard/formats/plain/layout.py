@@ -53,23 +53,29 @@ def layout_of(lines: list[str]) -> Layout:
     """Return the layout with the first separator that splits most rows into cells."""
     lines = [x[:9999] for x in lines if not is_header(x) or len(numbers_in(x)) > 4] or lines
     drawn = [line.rstrip() for line in lines if not is_prose(line) and line.strip("#%; \t")[1:]]
-    ends = [{line[-1]} if line.count(line[-1]) == 1 else set() for line in drawn[:-1] or drawn]
-    ending = "".join({"$", ";"}.intersection(*ends)) if ends else ""
+    ending = _ending(drawn)
     lines = [line for line in lines if line.strip(";")] or lines
     for layout in (Layout(separator, ending) for separator in ";\t,| " if separator != ending):
         rows = [fields for fields in map(layout.fields, lines) if _are_cells(fields)]
-        if not rows or 2 * len(rows) < len(drawn) + (len(rows) == 1):
-            continue
-        # With one symbol, the spaces are the other, unless all rows are alike and so all dead.
-        symbols = {symbol for fields in rows for symbol in "".join(fields)}
-        are_alike = len({x.rstrip() for x in lines if {*x} <= {" ", *symbols}}) == 1
-        are_alike = are_alike and (
-            symbols <= DEAD | {"0"} or (symbols == {"1"} and "  " not in lines[-1])
-        )
-        if layout.separator != " " or len(symbols) != 1 or are_alike:
+        splits_most = rows and 2 * len(rows) >= len(drawn) + (len(rows) == 1)
+        if splits_most and (layout.separator != " " or _spaces_are_gaps(rows, lines)):
             return layout
     are_words = lines and all(x.strip()[2:] and symbol_of(x.strip()) for x in lines[1:] or lines)
     return Layout(" " if are_words else "", ending)  # a column of TRUE or 1.0 is a table too
+
+
+def _ending(rows: list[str]) -> str:
+    """Return the $ or ; that each row has at its end, and nowhere else. The last may lack it."""
+    ends = [{row[-1]} if row.count(row[-1]) == 1 else set() for row in rows[:-1] or rows]
+    return "".join({"$", ";"}.intersection(*ends)) if ends else ""
+
+
+def _spaces_are_gaps(rows: list[Sequence[str]], lines: list[str]) -> bool:
+    """Return whether spaces part the cells. Beside one symbol they do only if all is alike."""
+    symbols = {symbol for fields in rows for symbol in "".join(fields)}
+    are_alike = len({line.rstrip() for line in lines if {*line} <= {" ", *symbols}}) == 1
+    is_all_alive = symbols == {"1"} and "  " not in lines[-1]
+    return len(symbols) != 1 or (are_alike and (is_all_alive or symbols <= DEAD | {"0"}))
 
 
 def _are_cells(fields: Sequence[str]) -> bool:

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice
 
 from ...cells.snapshot import Snapshot
 from ..lines import Line, numbered
@@ -30,6 +30,7 @@ _ANY_NUMBER, _LAST_WORD = "0", "??"
 _NUMBER = re.compile(r"(?:(?<!\d)[-+])?\d+(?:\.\d*)?(?:[eE][-+]?\d+)?")
 _TOKEN = re.compile(rf"{_NUMBER.pattern}|[^\W\d]+|[^\s,;:=()\[\]\"'|]")
 _HAS_A_NUMERIC_FIELD = re.compile(r"^\s*-?\d+ *[,;\t]|[,;\t] *-?\d+\s*$")
+_NO_ROW = re.compile(r"[2-9]|^1\d\b|^[-=,;]+$")  # but a header, or a ruler
 _REMARK = re.compile(r"(?<=\d)\s+(?:#|//|%).*")
 
 
@@ -60,16 +61,16 @@ def read(text: str, request: Request) -> Snapshot | None:
     if not (body := page.split(text, _first_line(text, form, top), is_body)):
         return None
     page.settings.order = order or page.settings.order
-    names = ["x", "y", *["alive"] * (form.count(_ANY_NUMBER) - 2), *["last"] * (_LAST_WORD in form)]
-    rows = [_tokens(line) for line in lines if _form(line) == form]
-    if (
-        top
-        and len(form) == 3
-        and counts_up([x[0] for x in rows])
-        and any(x[2] != "1" for x in rows)
-    ):
-        names = ["", "x", "y"]  # R's heading has no name for the index
+    names = _columns(form, [_tokens(line) for line in lines if _form(line) == form], bool(top))
     return pairs.read(page, live_pairs(names, _records(body, labels)), len(form) == 2 and not top)
+
+
+def _columns(form: Form, rows: list[list[str]], has_heading: bool) -> list[str]:
+    """Return names for the values of each line. The first two stand for either order."""
+    has_index = has_heading and len(form) == 3 and counts_up([row[0] for row in rows])
+    if has_index and any(row[2] != "1" for row in rows):  # R's heading has no name for it
+        return ["", "x", "y"]
+    return ["x", "y", *["alive"] * (form.count(_ANY_NUMBER) - 2), *["last"] * (_LAST_WORD in form)]
 
 
 def _a_pair_to_a_line(text: str) -> str:
@@ -89,14 +90,17 @@ def _a_pair_to_a_line(text: str) -> str:
 
 
 def _heading(text: str) -> tuple[int, str, list[str]]:
-    """Return the line, the separator and the names of a heading. A comment may be one."""
+    """Return the line, separator and names of a heading, which may be a comment."""
+    found = []
     for number, line in islice(numbered(text), 50):
         line = line[:2000].lstrip(" #%/") if is_comment(line) else line[:2000]
         for separator in ",;\t| ":
             names = split(line, separator)
-            if order_of(names) and not re.search(r"\d$", line) and not any(map(str.isdigit, names)):
-                return number, separator, names
-    return 0, "", []
+            is_worded = not re.search(r"\d$", line) and not any(map(str.isdigit, names))
+            if order_of(names) and is_worded:
+                found.append((number, separator, names))
+    # A title may have the two names too, among its words.
+    return min(found, key=lambda x: x[1] == " " and len(x[2]) > 2, default=(0, "", []))
 
 
 def _read_columns(
@@ -106,7 +110,8 @@ def _read_columns(
     rows = [row for line in sample(text) if len(row := split(line, separator)) == len(names)]
     axes = [at for at, name in enumerate(names) if meaning_of(name) in ("row", "col")]
     numbers = [row[at] for row in rows for at in axes if _NUMBER.fullmatch(row[at])]
-    if not numbers or (all(map(is_state, numbers)) and len(names) > 4):
+    is_wordy = len(names) > 4 or (separator == " " and not all(map(meaning_of, names)))
+    if not numbers or (is_wordy and all(map(is_state, numbers))):
         return None
     if not (body := page.split(text, top + 1, lambda line, _: separator in line)):
         return None
@@ -132,22 +137,31 @@ def _is_a_list(lines: list[str], form: Form, is_announced: bool, states: int) ->
         return False
     alike = [tuple(_NUMBER.findall(_REMARK.sub("", x))) for x in lines if _form(x) == form]
     others = [line.strip() for line in lines if _form(line) != form and not is_prose(line)]
-    rows = sum(len(x) > 2 and not re.search(r"[2-9]|^1\d\b|^[-=,;]+$", x) for x in others)
+    rows = sum(len(line) > 2 and not _NO_ROW.search(line) for line in others)
     if is_announced:
         return len(alike) >= rows
-    places = [x for x in alike if not all(is_state(number, states) for number in x)]
-    places = [x for x in places if not any(re.fullmatch("0[01]+", number) for number in x)]
-    rows += sum(len({*line}) == 2 and not re.search("[2-9]", line) for line in lines if line[3:])
-    rows += sum(bool(re.search(r"\d(?:,,|;;|\t\t)\W*\d", line)) for line in lines)
+    places = [numbers for numbers in alike if _is_a_place(numbers, states)]
     size = numbers_in(" ".join(alike[0])) if places == alike[:1] else []
-    if size[1:] and size[0] * size[1] == len(
-        _NUMBER.findall(" ".join([*others, *sum(alike[1:], ())]))
-    ):
+    values = _NUMBER.findall(" ".join([*others, *chain(*alike[1:])]))
+    if size[1:] and size[0] * size[1] == len(values):
         return False  # a size, and just so many cells
     if len(form) == 2 and 2 < len(alike) == len(set(alike)) and any(map(numbers_in, others)):
         return True  # they stand below their count, or a size
+    rows += sum(map(_is_surely_a_row, lines))
     rows += (len(alike) - len(places)) * (form.count(_ANY_NUMBER) == 3)
-    return len(alike) > 1 and len(places) > rows and {*sum(alike, ())} != {"0", "255"}
+    return len(alike) > 1 and len(places) > rows and {*chain(*alike)} != {"0", "255"}
+
+
+def _is_a_place(numbers: tuple[str, ...], states: int) -> bool:
+    """Return whether some numbers can be no states, and no digits of a picture such as 0110."""
+    is_drawn = any(re.fullmatch("0[01]+", number) for number in numbers)
+    return not is_drawn and not all(is_state(number, states) for number in numbers)
+
+
+def _is_surely_a_row(line: str) -> bool:
+    """Return whether a line has only two symbols, as 1-11 does, or an empty field."""
+    has_two_symbols = len(line) > 3 and len({*line}) == 2 and not re.search("[2-9]", line)
+    return has_two_symbols or bool(re.search(r"\d(?:,,|;;|\t\t)\W*\d", line))
 
 
 def _first_line(text: str, form: Form, top: int) -> int:

@@ -108,11 +108,13 @@ class Page:
         """
         if (given := self.request.reading.header) is not None:
             return [given] if len(given.split()) == len(numbers) else []
-        words = ["count" if number == count else "_" for number in numbers]
+        words = ["_"] * len(numbers)
+        if count in numbers and list(numbers) != [count, count]:  # which is a square
+            words[max(at for at, number in enumerate(numbers) if number == count)] = "count"
         named, stated = self.settings.size()
         places = 1 if named else len(words) - 1 - (len(words) > 2 and words[-1] == "count")
         sizes = [(at, x) for at in range(places) for x in (["rows", "cols"], ["cols", "rows"])]
-        if not named and words.count("_") <= 2:
+        if not named and (count is None or words.count("_") <= 2):
             sizes += [(at, ["size"]) for at, word in enumerate(words) if word == "_"]
         sizes = [(0, stated)] if stated else [x for x in sizes if all(numbers[x[0] :][: len(x[1])])]
         return [" ".join([*words[:at], *x, *words[at + len(x) :]]) for at, x in [*sizes, (0, [])]]

@@ -109,7 +109,7 @@ def _drops(header: str, skipped: int) -> bool:
     pairs = [words[len(words) - 2 * at - 2 :][:2] for at in range(skipped)]
     if len(words) == 4 and sorted(words[2:]) == ["_", "count"] and has_size(header):
         pairs = pairs[1:]  # the steps and the count, below a size
-    return any("_" in pair or pair == ["count", "count"] for pair in pairs)
+    return any("_" in pair for pair in pairs)
 
 
 def _doubt(page: Page, readings: list[Reading]) -> str | None:

@@ -130,9 +130,11 @@ def _headers(drawing: Drawing, page: Page, has_gaps: bool) -> tuple[list[str], s
     )
     exact = [header for header in exact if shapes[header] == drawing.shape] or exact
     unsized, doubt = [header for header, shape in shapes.items() if not shape], page.doubt
+    dead = "".join(DEAD) if drawing.counts.keys() & DEAD else "0"
+    holding = [header for header, shape in shapes.items() if shape and drawing.fits(shape, dead)]
     drawn = f"a picture of {counted(rows, 'row')} and {counted(cols, 'column')}"
     if page.request.reading.header is not None:
-        if not folded + roomy + unsized:
+        if not folded + holding + unsized:
             raise page.misfit(drawn)
         return [*shapes], None
     if folded and not exact and (is_named or numbers[1:] or min(rows, cols) == 1):
@@ -153,4 +155,5 @@ def _headers(drawing: Drawing, page: Page, has_gaps: bool) -> tuple[list[str], s
     is_cut_short = drawing.is_full and (rows in numbers or cols in numbers)
     if sized and not (is_cut_short or is_placed or numbers[2 if drawing.is_full else 3 :]):
         return sized, doubt
-    return sized + unsized, f"{listed(numbers)} is not the size of {drawn}"
+    offers = [header for header in holding if is_named or "rows" in header] + unsized
+    return offers, f"{listed(numbers)} is not the size of {drawn}"

@@ -47,6 +47,11 @@ def read(text: str, request: Request) -> Snapshot | None:
             return chosen[0].read(page)
         if found and len(chosen) != 1:
             raise _several(found)
+        if re.match(r'\s*\[?\s*\{\s*"', text) and not found:
+            raise LifeError(
+                "this JSON has no list of cells that lifeboard can find; give it rows of 0 and 1, "
+                'or objects such as {"x": 1, "y": 0}'
+            )
     return None
 
 
