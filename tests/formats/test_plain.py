@@ -13,7 +13,7 @@ import oracle
 import pytest
 import yaml
 from helpers import offers, seeds
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import lifeboard as lb
@@ -80,6 +80,7 @@ STRUCTURED = [
     ({"name": "a glider", "shape": ".O ..O OOO"}, None),
 ]
 STATED = [
+    (" / ".join(f"[[cells]] / x = {x} / y = {y}" for x, y in XY), None),
     *((f"{d}{a}{d} / {d}{d}{a} / {a}{a}{a}", None) for d in ".-_· " for a in "X#*o@%■0"),
     ("- X - / - - X / X X X", None),
     ("-1- / --1 / 111", (3, 3)),
@@ -171,6 +172,7 @@ def test_json_yaml_and_python_say_the_same(value, shape, dump):
 
 
 ASKED = [
+    (PAIRS.replace(" / ", " ").replace(" ", " / "), None),
     ("o*o / oo* / ***", None),
     ("OXOOO / OOXOO / XXXOO", None),
     (" . /   . / ...", None),
@@ -350,6 +352,8 @@ def test_our_own_cells_ask_for_their_order():
         "#r 23/36 / 0 1 0 / 0 0 1 / 1 1 1",
         f"!Rule: B36/S23 / {PICTURE}",
         f"Rule: HighLife / {PICTURE}",
+        json.dumps({"B": [3, 6], "S": [2, 3], "cells": RECORDS}),
+        json.dumps({"birthRule": [3, 6], "survivalRule": [2, 3], "cells": RECORDS}),
         f"{PICTURE} / born = 3, 6 / survive = 2, 3",
         f"B36/S23 / x y / {PAIRS}",
         json.dumps({"rule": "B36/S23", "cells": RECORDS}).replace("/", "\\/"),
@@ -365,6 +369,7 @@ def test_a_rule_is_heeded(text):
     "text",
     [
         f"edge = wrap / {PICTURE}",
+        f"!edge = wrap / {PICTURE}",
         f"# boundary: periodic / {PICTURE}",
         "edges,wrap / 0,1,0 / 0,0,1 / 1,1,1",
         "3 3 toroidal / 010 / 001 / 111",
@@ -380,6 +385,8 @@ def test_an_edge_is_heeded(text):
     ("setting", "flag"),
     [
         ({"born": [3, 6]}, "--rule B36/S23"),
+        ({"born": "three"}, "--rule B36/S23"),
+        ({"wrap_x": True}, "--edge periodic"),
         ({"rule": "Mine"}, "--rule B36/S23"),
         ({"overpopulation": 5}, "--rule B36/S23"),
         ({"neighbourhood": "von Neumann"}, "--rule B3/S23V"),
@@ -506,6 +513,13 @@ def test_two_columns_of_states_are_a_grid_unless_the_file_says_otherwise():
         (f"x,y / #DIV/0!,0 / {PAIRS}", "line 2: .* is no cell"),
         (f"x,y / {PAIRS} / about 3,4", "line 7: .* is no cell"),
         (f"{PAIRS} / 3 l", "line 6: .*whole number"),
+        (f"{PICTURE} / # and then / {PICTURE}", "line 5: another picture"),
+        ("+---+ / |.O.| / |..O| / |OOO| / +---+ / " * 2, "line 7: another picture"),
+        ("-O- / --O / OOO / ------- / -O- / --O / OOO", "line 4: .*two pictures"),
+        (f"{PICTURE} / --- / {PICTURE}", "line 4: .*two pictures"),
+        (f"!Name: a / !Rule: B36/S29 / {PICTURE}", "9 neighbours"),
+        (f"!Rule: Lenia / {PICTURE}", "no whole rule"),
+        ("name,row,col / a,1,2 / b,3,4 / ,4,6", "line 4: .*sum"),
         ("[[0, 1, 0], / [0, 0, 1], / [1, 1", "cut short"),
         ('{"cells": [{"x": 1, "y": 2}, / {"x": 3', "cut short"),
         (str(np.zeros((99, 99), int)), "NumPy left out"),
@@ -558,7 +572,8 @@ def files(draw):
 @given(files(), st.sampled_from(["", *TITLES]), st.sampled_from(COMMENTS), st.integers(0, 99))
 @settings(max_examples=400)
 def test_a_title_a_comment_and_the_order_of_a_list_never_change_the_cells(file, title, comment, at):
-    lines, _, cells = file
+    lines, above, cells = file
+    assume(2 * (at % (len(lines) + 1)) != len(lines) + above)  # there it may part two pictures
     plain = result("\n".join(lines))
     lines.insert(at % (len(lines) + 1), comment)
     assert plain[0] == cells

@@ -135,6 +135,8 @@ def test_what_golly_would_not_read_back_gets_a_notice():
         "run a.png --sheet a.png -n 2",
         "run a.png -o a.png --gridlines",
         "run a.gif -o a.gif",
+        "run plane.png -o plane.png -n 20000",
+        "convert two.rle two.rle",
         "run work.mat:field -o work.mat",
         "run work.mat -o work.mat",
         "convert work.mat work.mat",
@@ -147,6 +149,8 @@ def test_no_output_destroys_the_start(life, command):
         board.save(f"a.{suffix}")
     board.animate("a.gif", 1)
     scipy.io.savemat("work.mat", {"field": board.to_array(), "note": "mine"})
+    lb.load("r-pentomino").save("plane.png")
+    Path("two.rle").write_text("x = 1, y = 1\no!\nx = 2, y = 1\n2o!\n")
     os.link("a.csv", "link.csv")
     before = {name: Path(name).read_bytes() for name in os.listdir()}
     status, _, err = life(command)

@@ -184,6 +184,7 @@ def test_pasted_pictures_and_bare_runs():
         ("[M2]\n*********$", "line 2"),
         ("[M2]\n*$\n**$\n", "cut short"),
         ("x = 3, y = 3\nbo$2bo", "cut short"),
+        ("x = 3, y = 3\nbo$2bo$", "cut short"),
         ("x = 3, y = 3\nbo$2bo$3o\n\nbob", "past the header's width"),
         (
             "x = 0, y = 0\n!\n#C [[ RLE g bo$2bo$3o! PASTE g 0 0 ]]",

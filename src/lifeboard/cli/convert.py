@@ -35,6 +35,6 @@ def convert(
     snapshot = Setting.of(None, None, rule, grid).snapshot(
         start, Reading.of(pairs, origin, header, alive)
     )
-    require_start_kept(start, [target], [], style)
+    require_start_kept(start, snapshot.topology, [target], [], style)
     writing.write(snapshot, target, style)
     style.annotations.warn_unless(writing.is_picture(target))

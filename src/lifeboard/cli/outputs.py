@@ -7,6 +7,7 @@ from pathlib import Path
 
 from .. import starts
 from ..cells.bounds import Bounds
+from ..cells.topology import Topology
 from ..formats import writing
 from ..support import files
 from ..support.errors import LifeError
@@ -18,21 +19,18 @@ from ..views.style import Style
 _ANIMATIONS = (".gif", ".mp4")
 
 
-def require_start_kept(start: str, stills: list[Path], paths: list[Path], style: Style) -> None:
+def require_start_kept(
+    start: str, topology: Topology, stills: list[Path], paths: list[Path], style: Style
+) -> None:
     """Refuse to write over the start's file, unless with a still that can take its place."""
-    from ..formats import matlab
-
     source = 0 if start == "-" else (starts.file_named(start) or [None])[0]
-    for path in {*stills, *paths}:
-        if (
-            source is None
-            or not path.exists()
-            or not os.path.samestat(os.stat(source), path.stat())
-        ):
-            continue
-        has_more = files.extension(path, [".mat"]) and not matlab.has_only_field(path.read_bytes())
-        if has_more or path not in stills or writing.is_diagram(path, style):
-            lost = "its variables" if has_more else "the start"
+    existing = filter(Path.exists, {*stills, *paths} if source is not None else ())
+    for path in (each for each in existing if os.path.samestat(os.stat(source or 0), each.stat())):
+        from ..formats import reading
+
+        has_more = reading.holds_more(path.read_bytes())
+        if has_more or path not in stills or not writing.can_be_read_back(topology, path, style):
+            lost = "what else it holds" if has_more else "the start"
             raise LifeError(printable(f"writing {path} would destroy {lost}; choose another name"))
 
 

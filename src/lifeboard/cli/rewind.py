@@ -62,7 +62,7 @@ def rewind(
         start, Reading.of(pairs, origin, header, alive)
     )
     if path := answers.target(output):
-        require_start_kept(start, [path], [], Style())
+        require_start_kept(start, target.topology, [path], [], Style())
         writing.check_ahead(target, path, Style())
     source = context.get_parameter_source("margin")
     if source and source.name == "COMMANDLINE" and is_on_a_board(target):

@@ -169,7 +169,7 @@ def run(
     )
     film = film_of(0 if until_stable else _GENERATIONS if n is None else n)
     outputs = Outputs(film, output or [], sheet, frames, populations, delay, style)
-    require_start_kept(start, outputs.stills, outputs.paths, style)
+    require_start_kept(start, film.topology, outputs.stills, outputs.paths, style)
     if view is View.WINDOW:
         from ..views import figure
 

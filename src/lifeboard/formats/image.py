@@ -24,7 +24,7 @@ from ..views.style import Style
 from . import asking, netpbm, pickled
 from .request import Reading, Request
 
-_LARGEST = 4096  # cells a side, beyond which a picture is scaled down
+LARGEST = 4096  # cells a side, beyond which a picture is scaled down
 _READERS: dict[bytes, Callable[[io.BytesIO], Image.Image]] = {
     b"\x89P": PngImagePlugin.PngImageFile,
     b"GI": GifImagePlugin.GifImageFile,
@@ -147,7 +147,7 @@ def write(snapshot: Snapshot, style: Style) -> Iterator[bytes]:
     yield png
 
 
-def encode(snapshot: Snapshot, style: Style, largest: int = _LARGEST) -> tuple[bytes, int]:
+def encode(snapshot: Snapshot, style: Style, largest: int = LARGEST) -> tuple[bytes, int]:
     """Return a PNG of at most `largest` cells a side, and how far it had to be scaled down."""
     canvas = Canvas([Still(snapshot, margin=int(style.caption))], style, largest)
     return canvas.png(), canvas.first[0].scale

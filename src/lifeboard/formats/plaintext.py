@@ -27,7 +27,8 @@ def take_comment(text: str, header: Header) -> None:
 
 def _rule_in(comment: str) -> str | None:
     found = re.fullmatch(rf"(?:{_OUR_RULE}|\W*rules?\W+|(?=B\d*/S))(.+)", comment.strip(), re.I)
-    return found[1] if found and known(found[1].partition(":")[0]) else None
+    is_rule = found and (known(found[1].partition(":")[0]) or re.fullmatch(r"B\d*/S\d*", found[1]))
+    return found[1] if found and is_rule else None
 
 
 def write(snapshot: Snapshot) -> Iterator[bytes]:

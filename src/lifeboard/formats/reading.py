@@ -81,6 +81,15 @@ def read(data: memoryview | str, request: Request = NO_REQUEST) -> Snapshot:
     return found if isinstance(found, Snapshot) else Snapshot.of_array(found, request.rule or LIFE)
 
 
+def holds_more(data: bytes) -> bool:
+    """Return whether a file has other variables, or a second RLE, beside its pattern."""
+    whole = _gunzipped(memoryview(data)) if data[:2] == b"\x1f\x8b" else memoryview(data)
+    text = str(whole, "latin-1")
+    if matlab.is_binary(whole) or matlab.is_text(text):
+        return not matlab.has_only_field(bytes(whole))
+    return rle.has_another(text)
+
+
 def decoded(data: memoryview | str, request: Request, axes: int = 2) -> Snapshot | NDArray[Any]:
     """Like `read`, but a matrix comes back as it is, with any number of `axes`."""
     if isinstance(data, str):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from ..cells.algebra import Compact
 from ..cells.bounds import Bounds
@@ -23,6 +24,7 @@ _NO_HEADER = re.compile(  # though it may give a size, a rule or an edge
     r"^[ \t]*\d+\W.*\d.*|.*(?:\bB\d+/S(?<!B3/S)|\b(?:rule|size|width|edge|wrap)s? *[:=] *\w).*",
     re.I | re.M,
 )
+_HEADER_LINE = re.compile(r"^x *= *\d+ *, *y *=", re.M)
 _BARE_STATES = re.compile(r"[bo-y\d$.A-X\s]*!")
 _SCRIPT = re.compile(r"\[\[[^\[\]]*\s(?:PASTE|RANDOMI[SZ]E)\s")
 # If the line break after a rule is lost, only some rules can be told from the runs that follow.
@@ -35,6 +37,8 @@ def recognise(text: str, states: int) -> tuple[int, re.Match[str] | None] | None
     """Return where the header, or else the runs, begin, and the header. None if this is no RLE."""
     if text.lstrip().startswith("!") and not re.match(r"\s*!\s*\Z", text):
         return None
+    if re.search(r"(?m)^\[\[[\w.]+\]\]\n+[xy] *= *-?\d+$", text[:100_000]):
+        return None  # TOML's list of cells
     in_comment = None
     for header in RLE_HEADER.finditer(text, 0, 1 << 24):
         line = text[text.rfind("\n", max(0, header.start() - 10**5), header.start()) + 1 :][:200]
@@ -115,11 +119,17 @@ def read(text: str, start: int, size: re.Match[str] | None, request: Request) ->
     return header.snapshot(tree.shifted(*corner or (0, 0)))
 
 
+def has_another(text: str) -> bool:
+    """Return whether a second header follows the first. Like Golly, `read` stops before it."""
+    return len([*islice(_HEADER_LINE.finditer(text), 2)]) > 1
+
+
 def _require_whole(body: str, cells: Bounds | None, width: int, height: int) -> None:
     """Refuse runs with no final !, unless they have the header's size."""
     if cells and 0 < width < cells.right:
         raise LifeError("the cells go past the header's width; put a ! where the pattern ends")
-    rows = 1 + sum(read_integer(count or "1") for count in re.findall(r"(?<!\d)(\d*+)\$", body))
+    ends = re.findall(r"(?<!\d)(\d*+)\$", body.rstrip().removesuffix("$"))
+    rows = 1 + sum(read_integer(count or "1") for count in ends)
     if rows < height:
         raise LifeError(
             "it is cut short: there is no final !, and fewer rows than the header says; fetch it "

@@ -14,7 +14,7 @@ from ..cells.bounds import Bounds, longer_side
 from ..cells.cellset import CellSet
 from ..cells.layers import layers_of
 from ..cells.snapshot import Snapshot
-from ..cells.topology import Edge
+from ..cells.topology import Edge, Topology
 from ..rules.rule import LIFE, strobes
 from ..rules.tables import finding
 from ..support import files
@@ -97,6 +97,14 @@ def is_diagram(path: Path, style: Style) -> bool:
     """Return whether it is a picture for people only, which cannot be read back."""
     kind = files.extension(path, PICTURES)
     return bool(kind and (kind != ".png" or style.annotations.names))
+
+
+def can_be_read_back(topology: Topology, path: Path, style: Style) -> bool:
+    """Return whether that is sure for any generation. A PNG is scaled down if it grows large."""
+    if not is_picture(path):
+        return True
+    is_small = topology.box and longer_side(topology.box) <= _module("image").LARGEST
+    return bool(is_small) and not is_diagram(path, style)
 
 
 def check_ahead(start: Snapshot, path: files.PathLike, style: Style) -> None:

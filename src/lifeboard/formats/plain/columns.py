@@ -38,7 +38,8 @@ def live_pairs(names: Sequence[str], records: Iterable[Record]) -> Iterator[Pair
         if all(states):
             yield pair
         if others:
-            is_sum = count > 2 and pair == sums and not any(is_state(fields[x]) for x in others)
+            labels = [fields[at] for at in others]
+            is_sum = count > 1 + any(labels) and pair == sums and not any(map(is_state, labels))
             sums = sums[0] + pair[0], sums[1] + pair[1]
     if is_sum and line:
         raise LineError(line, "this row is the sum of the others, and may be no cell; delete it")

@@ -5,7 +5,7 @@ import re
 from array import array
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from itertools import compress, groupby
+from itertools import compress, pairwise
 
 from ...cells.algebra import Compact
 from ...support.errors import LifeError
@@ -43,6 +43,8 @@ class Drawing:
             self._lines.append(number)
         self.counts = _counts("".join(self.rows if is_table else map(str.rstrip, self.rows)))
         marks = self.counts.keys() - {" "}
+        if marks & {"-", "_"}:
+            self._refuse_dividers()
         if len(marks) > 1 and " " in self.counts and not is_table:  # then spaces only indent
             self.counts = _counts("".join(map(str.strip, self.rows)))
         self.rows = [row.strip() for row in self.rows] if len(marks) > 1 > is_table else self.rows
@@ -55,29 +57,47 @@ class Drawing:
         drawn = [at for at, row in enumerate(self.rows) if row] or [0]
         self.above, self._all_lines = drawn[0], len(self.rows)  # blank ones too
         self.rows, self._lines = self.rows[drawn[0] : drawn[-1] + 1], self._lines[drawn[0] :]
-        if "" in self.rows and any(self.rows) and not page.is_plaintext:
-            self._read_blank_lines(page.numbers)
+        blanks = [] if page.is_plaintext else [at for at, row in enumerate(self.rows) if not row]
+        gaps = [at for at in range(1, len(self.rows)) if self._lines[at] > self._lines[at - 1] + 1]
+        if any(self.rows) and (blanks or gaps):
+            self._refuse_several(blanks or gaps, page.numbers)
+        if any(self.rows) and blanks:
+            self._drop_spacing(page.numbers)
         self.shape = len(self.rows), max(map(len, self.rows), default=0)
         self.is_even = len({*map(len, self.rows)}) == 1
         counts_blanks = self._all_lines in page.numbers and len(self.rows) not in page.numbers
         is_written = self.is_even and self._writes_dead and not counts_blanks
         self.is_full = (self.is_table or is_written) and not self.spaces_are_dead
 
-    def _read_blank_lines(self, numbers: list[int]) -> None:
-        """Drop those that are only spacing, and refuse those that part several pictures."""
-        blocks = [[*map(len, rows)] for is_drawn, rows in groupby(self.rows, bool) if is_drawn]
+    def _refuse_dividers(self) -> None:
+        """Refuse a line of dashes, unless it is a dead row like the others."""
+        dashed = [at for at, row in enumerate(self.rows) if row.strip() and not row.strip("-_ ")]
+        others = [row.rstrip() for row in self.rows if row.strip("-_ ")]
+        symbols, widths = {*"".join(others)}, {*map(len, others)}
+        is_foreign = symbols & DEAD and not symbols & {"-", "_"}
+        for at in dashed:
+            if is_foreign or (len(widths) == 1 and len(self.rows[at].rstrip()) > max(widths) + 1):
+                cause = f"this line is no row, or parts two pictures; delete it, and {KEEP_ONE}"
+                raise LineError(self._lines[at], cause)
+
+    def _refuse_several(self, breaks: list[int], numbers: list[int]) -> None:
+        """Refuse whole pictures that are parted by blank lines, or by comments, at these rows."""
+        parts = (self.rows[start:end] for start, end in pairwise([0, *breaks, len(self.rows)]))
+        blocks = [[len(row) for row in part if row] for part in parts if any(part)]
         heights, widths = {*map(len, blocks)}, {width for block in blocks for width in block}
-        is_counted = sum(map(len, blocks)) in numbers
         are_whole = self._writes_dead and all(len(set(block)) == 1 for block in blocks)
-        are_several = min(heights) > 2 - self.is_table and (len(heights) == 1 or len(widths) > 1)
-        if are_whole and are_several and not is_counted:
-            raise LineError(
-                self._lines[self.rows.index("")], f"another picture follows; {KEEP_ONE}"
-            )
-        is_spaced = heights == {1} and len(self.rows) == 2 * len(blocks) - 1 > 3
-        if self.is_table or (are_whole and len(widths) == 1 and (is_counted or is_spaced)):
-            self._lines = array("I", compress(self._lines, self.rows))
-            self.rows = [*filter(None, self.rows)]
+        least = 2 if self.is_table and "" in self.rows else 3
+        are_several = min(heights) >= least and (len(heights) == 1 or len(widths) > 1)
+        if blocks[1:] and are_whole and are_several and sum(map(len, blocks)) not in numbers:
+            raise LineError(self._lines[breaks[0]], f"another picture follows; {KEEP_ONE}")
+
+    def _drop_spacing(self, numbers: list[int]) -> None:
+        """Drop the blank lines, if they are no rows."""
+        drawn = [*filter(None, self.rows)]
+        is_spaced = len(self.rows) > 3 and self.rows[::2] == drawn
+        is_even = self._writes_dead and len({*map(len, drawn)}) == 1
+        if self.is_table or (is_even and (is_spaced or len(drawn) in numbers)):
+            self.rows, self._lines = drawn, array("I", compress(self._lines, self.rows))
 
     def place_of(self, symbol: str) -> str:
         """Return where a symbol first stands."""

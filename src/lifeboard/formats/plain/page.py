@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from ...cells.algebra import Compact
 from ...cells.snapshot import Snapshot
 from ...cells.topology import Rectangle
-from ...support.errors import Advice, LifeError, Remedy
+from ...support.errors import Advice, LifeError, Remedy, warn
 from ...support.text import quoted
 from .. import grid, plaintext
 from ..header import Header
@@ -80,7 +80,7 @@ class Page:
     def _take(self, line: str, is_above: bool) -> None:
         if line.startswith("!"):
             self.is_plaintext |= is_above
-            plaintext.take_comment(line[1:], self._header)
+            self._take_plaintext(line[1:])
         elif (is_comment(line) and line != "//") or line in ("#", "%"):
             text = line.removeprefix("/")[1:].removeprefix(" ")
             if not self.settings.take_line(text, is_comment=True) or text[:2].upper() != "R ":
@@ -94,6 +94,14 @@ class Page:
                 self.bare_numbers += numbers_in(found[1])  # a size, in any language
             elif not is_prose(line) and re.fullmatch(r"(?!\w+$|-1$|.*[A-Za-z]\d).*\d.*", line):
                 self.doubt = f"{quoted(line)} is a header or footer that lifeboard does not know"
+
+    def _take_plaintext(self, comment: str) -> None:
+        """Take a comment of a .cells file. If we may have saved that, it is the user's own text."""
+        plaintext.take_comment(comment, self._header)
+        settings = Settings() if self._header.may_be_ours else self.settings
+        is_setting = not self._header.rule_text and settings.take_line(comment, is_comment=True)
+        if is_setting and self._header.may_be_ours and (settings.edge or settings.unclear):
+            warn(f"{quoted(comment)} was taken for a comment; give any rule or edge yourself")
 
     @property
     def numbers(self) -> list[int]:

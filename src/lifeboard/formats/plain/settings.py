@@ -17,11 +17,12 @@ _KEYS = {
     "length": "len(gth)?",  # whichever side has no other name
     "size": f"({_BOARD})?size|side|dim(ension)?s?|shape|taille|{_BOARD}",
     "rule": "rules?( ?(string|set|name))?",
-    "B": "(rules? )?(born|births?)|rules? b",
-    "S": "(rules? )?(surviv(es?|als?)|stay alive)|rules? s",
+    "B": "(rules? )?(born|births?)( rules?)?|rules? b",
+    "S": "(rules? )?(surviv(es?|als?)|stay alive)( rules?)?|rules? s",
     "other rule": "rules? .*|.*((over|under) ?pop|neighbou?r).*",
     "wraps": "wrap(s|ped|ping)?( ?(around|edges?))?|torus|toroidal|loop|cyclic|circular|pbc",
     "edge": "periodic|(edges?|boundar(y|ies)|borders?|topology)( (conditions?|mode|type|wrap))?",
+    "other edge": r"wrap\w* (x|y|hori\w*|vert\w*)|(x|y|hori\w*|vert\w*) wrap\w*",
     "offset": r"([xy] )?(offset|pos(ition)?|shift|start(ing)?)( coord\w*| pos\w*)?"
     "( [xy]| row| col)?|[xy]|top|left",
     "other place": r"(origin|cent(er|re))( \w+)?",
@@ -46,9 +47,7 @@ class Settings:
     rule: str | None = None
     counts: dict[str, str] = field(default_factory=dict)  # by "B" or "S"
     edge: Edge | None = None
-    offset: dict[str, int] = field(
-        default_factory=dict
-    )  # by "row" and "col", or "first" and "second"
+    offset: dict[str, int] = field(default_factory=dict)  # by "row", "col", "first" or "second"
     unclear: dict[str, str] = field(default_factory=dict)  # as it is written
 
     def take_line(self, line: str, is_comment: bool = False) -> bool:
@@ -72,6 +71,7 @@ class Settings:
     def take(self, key: str, value: str, is_comment: bool = False) -> bool:
         """Take a key, which may be several joined by dots. Return whether it is a setting."""
         kind, written = kind_of(key), quoted(f"{key.strip('.')}: {value}")
+        kind = key.upper() if key in ("B", "S", "b", "s") and not is_comment else kind
         numbers = [int(number) for number in re.findall(r"-?(?<![\d.])\d{1,18}", value)]
         counts = "".join(sorted(re.sub(r"[\s,\[\]()]", "", value)))
         match kind:
@@ -83,11 +83,13 @@ class Settings:
                 self.edge = Edge.ALIVE if value.lower() == "alive" else Edge.PERIODIC
             case "wraps" if symbol_of(value) == "1" or value.lower() == "yes":
                 self.edge = Edge.PERIODIC
-            case "rule" | "other rule" | "wraps" | "edge":
+            case "rule" | "other rule" | "wraps" | "edge" | "other edge":
                 if not re.fullmatch(_AS_USUAL, value, re.I):
                     self.unclear["rule" if "rule" in kind else "edge"] = written
             case _ if is_comment:  # it may describe the pattern, so it gives no size or place
                 pass
+            case "B" | "S":
+                self.unclear["rule"] = written
             case "rows" | "cols" | "length" | "size":
                 if re.fullmatch(r"\W*([1-9]\d*+(\.0+)?[\sx\xd7*,\])]*){1,2}", value):
                     self.sides.setdefault(kind, numbers)

@@ -64,7 +64,7 @@ def _several(found: list[_Found]) -> LifeError:
     some = ", ".join(map(quoted, names[:8])) + (" and more" if names[8:] else "")
     return LifeError(
         f"the patterns in it are {some}; choose one by adding {printable(':' + names[0][:60])} "
-        "to the file's name, or save it alone"
+        "to the name of a .json, .yaml or .toml file, or save it alone"
     )
 
 
