@@ -1,8 +1,10 @@
 """`life grade`. The programs here are written from the exercise's text."""
 
 import csv
+import glob
 import io
 import json
+import os
 import re
 import signal
 import subprocess
@@ -543,11 +545,11 @@ def test_bad_arguments_are_refused_before_anything_runs(life, arguments, words):
 
 
 def test_an_interrupt_ends_the_students_processes():
-    sign = Path("running").absolute()
-    code = f"def Glider(N):\n    open({str(sign)!r}, 'w')\n    while True: pass"
+    code = "def Glider(N):\n    open('running', 'w')\n    while True: pass"
     path = folder({f"{number}.py": code for number in range(20)})
-    with subprocess.Popen([*LIFE, "grade", path]) as life:
-        while not sign.exists() and life.poll() is None:
+    (scratch := Path("scratch").absolute()).mkdir()
+    with subprocess.Popen([*LIFE, "grade", path], env=os.environ | {"TMPDIR": scratch}) as life:
+        while not glob.glob(f"{scratch}/**/running", recursive=True) and life.poll() is None:
             time.sleep(0.05)
         children = psutil.Process(life.pid).children(recursive=True)
         life.send_signal(signal.SIGTERM)

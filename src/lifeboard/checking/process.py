@@ -1,10 +1,8 @@
-"""Running somebody's program in a process of its own, on a copy of its files, within limits.
-
-That guards against accidents, not against malice: it is their code that runs.
-"""
+"""Running somebody's program in the sandbox, on a copy of its files, within limits."""
 
 import shutil
 import subprocess
+import sys
 import tempfile
 import threading
 import time
@@ -17,6 +15,7 @@ import psutil
 
 from ..support.errors import LifeError
 from ..support.limits import in_bytes
+from . import sandbox
 from .language import _
 
 MEMORY = 2 << 30  # bytes, for a program and all that it starts
@@ -66,22 +65,20 @@ def limited(
     """Start a process in a folder. It ends with the block, and so does all that it has started.
 
     If it passes a limit first, it is ended then, and the block ends in a `LifeError` that says so.
-    The `options` are for `Popen`. A stream that they do not name is closed.
+    The `options` are for `sandbox.started`. A stream that they do not name is closed.
     """
     options = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL) | options
-    process = subprocess.Popen(command, cwd=folder, start_new_session=True, **options)
-    guard = _Guard(process.pid, seconds)
-    guard.start()
-    try:
-        yield process
-    except Exception:
-        if not guard.complaint:
-            raise
-    finally:
-        guard.done.set()
-        guard.join()
-        with suppress(OSError), process:  # to close its pipes, and wait for it
-            pass
+    with sandbox.started(command, folder, **options) as process:
+        guard = _Guard(process.pid, seconds)
+        guard.start()
+        try:
+            yield process
+        except Exception:
+            if not guard.complaint:
+                raise
+        finally:
+            guard.done.set()
+            guard.join()
     if guard.complaint:
         raise LifeError(guard.complaint)
 
@@ -100,18 +97,20 @@ class _Guard(threading.Thread):
         self._too_large = _("it took more than {memory} of memory").format(memory=in_bytes(MEMORY))
 
     def run(self) -> None:
-        family = {self._root}
-        while True:
+        # Elsewhere the root is the warden, which ends what has slipped past us, and then itself.
+        family = {self._root} if sys.platform == "win32" else set()
+        is_done = False
+        while not is_done:
             is_done, memory = self.done.wait(_LOOK_EVERY), 0
             with suppress(psutil.Error):
                 family.update(self._root.children(recursive=True))
             for member in family:
                 with suppress(psutil.Error):
                     memory += member.memory_info().rss
-            if not is_done and (memory > MEMORY or time.monotonic() > self._deadline):
+            is_over = memory > MEMORY or time.monotonic() > self._deadline
+            if is_over and not is_done and not self.complaint:
                 self.complaint = self._too_large if memory > MEMORY else self._too_slow
             if is_done or self.complaint:
-                break
-        for member in family:
-            with suppress(psutil.Error):
-                member.kill()
+                for member in family:
+                    with suppress(psutil.Error):
+                        member.kill()

@@ -1,7 +1,6 @@
 """Calling a student's Python functions. They run in another process, in `python_child.py`."""
 
 import json
-import os
 import subprocess
 import sys
 from collections.abc import Collection, Iterator, Mapping
@@ -24,12 +23,9 @@ _ARRAY, _LIST = "array int64", "list int64"
 def opened(folder: Path, files: list[Path], seconds: float) -> Iterator[Program]:
     """Start Python in a folder, which the program may change."""
     command = [sys.executable, "-B", "-P", "-m", f"{__name__}_child", spoken()]
-    environment = os.environ | {
-        "PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path)),
-        "OPENBLAS_NUM_THREADS": "1",
-    }
+    variables = {"OPENBLAS_NUM_THREADS": "1"}
     pipes = dict.fromkeys(("stdin", "stdout"), subprocess.PIPE)
-    with limited(command, folder, seconds, env=environment, **pipes) as process:
+    with limited(command, folder, seconds, variables=variables, **pipes) as process:
         yield _Python(process, files)
 
 

@@ -31,6 +31,7 @@ _MARK = b"<lifeboard>"  # begins an answer
 _MOST_PRINTED = 1 << 22  # bytes that are kept
 _LONGEST_LINE = 1 << 28
 _MOST_EVENTS = 300  # pictures and questions, in one call or one pass through a loop
+_HOMES = {"XDG_CONFIG_HOME": "~/.config", "XDG_DATA_HOME": "~/.local/share"}  # of `pkg install`
 _START = "addpath(getenv('LIFEBOARD_PATH')); lifeboard_main"
 
 
@@ -67,14 +68,24 @@ def opened(path: Path, seconds: float) -> Iterator["Session"]:
         theirs = {name: prepared(piece.code) for name, piece in program.items()}
         for name, text in (stand_ins(theirs.values()) | theirs).items():
             (code / f"{name}.m").write_text(text, "utf-8")
-        environment = os.environ | {
+        variables = {
             "LIFEBOARD_PATH": os.pathsep.join(map(str, [code, _HERE / "driver"])),
             "LIFEBOARD_MAIL": str(mail),
             "LIFEBOARD_NUMBER": "1",
             "LIFEBOARD_SECONDS": str(seconds),
             "OMP_NUM_THREADS": "1",
         }
-        with limited(start, folder, seconds, stdout=subprocess.PIPE, env=environment) as process:
+        homes = {key: os.getenv(key) or os.path.expanduser(path) for key, path in _HOMES.items()}
+        with limited(
+            start,
+            folder.parent,
+            seconds,
+            confined="--norc" in start,  # Matlab needs its licence server
+            readable=[Path(home, "octave") for home in homes.values()],
+            variables=variables | homes,
+            cwd=folder,
+            stdout=subprocess.PIPE,
+        ) as process:
             assert process.stdout
             yield Session(program, code, mail, process.stdout)
 

@@ -1,7 +1,6 @@
 """Having a Python program judged: a file in a process of its own, and a function in this one."""
 
 import json
-import os
 import pickle
 import sys
 import time
@@ -24,8 +23,7 @@ def judge(path: Path, name: str | None, question: Question, timeout: float) -> V
         deadline = time.time() + 0.85 * timeout
         request.write_bytes(pickle.dumps((copy.resolve(), name, question, deadline, spoken())))
         command = [sys.executable, "-B", "-P", "-m", str(__package__), str(request), str(answer)]
-        env = os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))}
-        with process.limited(command, request.parent, timeout, env=env) as child:
+        with process.limited(command, request.parent, timeout) as child:
             child.wait()
         if not answer.exists():
             raise LifeError(
