@@ -80,6 +80,9 @@ STRUCTURED = [
     ({"name": "a glider", "shape": ".O ..O OOO"}, None),
 ]
 STATED = [
+    ("0,1,0|0,0,1|1,1,1", (3, 3)),
+    ("0 1 0; 0 0 1; 1 1 1", (3, 3)),
+    ("0,1,0, / 0,0,1, / 1,1,1, / 0,0,0;", (4, 3)),
     (" / ".join(f"[[cells]] / x = {x} / y = {y}" for x, y in XY), None),
     *((f"{d}{a}{d} / {d}{d}{a} / {a}{a}{a}", None) for d in ".-_· " for a in "X#*o@%■0"),
     ("- X - / - - X / X X X", None),
@@ -334,6 +337,15 @@ def test_a_flag_is_never_ignored(life, command):
 )
 def test_no_cell_is_lost(text, cells):
     assert read(text).population == cells
+
+
+def test_rows_of_digits_are_no_column_of_numbers():
+    assert read("00. / 0.0 / 0.0").population == 6
+    assert read("110 / 110 / 100 / 110").shape == (4, 3)
+
+
+def test_a_header_may_be_as_wide_as_the_rows():
+    assert read("10 8 250" + " / 10010110" * 10).shape == (10, 8)
 
 
 def test_our_own_cells_ask_for_their_order():

@@ -60,7 +60,8 @@ def layout_of(lines: list[str]) -> Layout:
         splits_most = rows and 2 * len(rows) >= len(drawn) + (len(rows) == 1)
         if splits_most and (layout.separator != " " or _spaces_are_gaps(rows, lines)):
             return layout
-    are_words = lines and all(x.strip()[2:] and symbol_of(x.strip()) for x in lines[1:] or lines)
+    below = [x for x in lines[:1] if x.strip()[1:] and not x.strip("0.")] + lines[1:] or lines
+    are_words = lines and all(x.strip()[2:] and symbol_of(x.strip()) for x in below)
     return Layout(" " if are_words else "", ending)  # a column of TRUE or 1.0 is a table too
 
 

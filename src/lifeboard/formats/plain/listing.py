@@ -77,7 +77,7 @@ def _a_pair_to_a_line(text: str) -> str:
     """Break lines such as "1,0 2,1 0,2", and a list that is all in one line or column."""
     lines = sample(text)
     is_column = all(re.fullmatch(r"\s*(-?[1-9]\d{0,3}|0)\s*", line) for line in lines)
-    if is_column and sum(not is_state(line.strip()) for line in lines) > 3:
+    if is_column and sum(bool(line.strip().strip("01")) for line in lines) > 3:
         lines = [" ".join(lines)]
     last = _NUMBER.findall(lines[-1]) if lines else []
     if all(map(is_state, last[3:])) or not all(re.fullmatch(r"-?[1-9]\d*|0", x) for x in last):

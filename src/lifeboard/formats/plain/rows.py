@@ -16,8 +16,9 @@ from .page import Page
 from .words import DEAD, is_comment, numbers_in, sample
 
 _ON_ONE_LINE = re.compile(  # such as .O./..O/OOO
-    r"(?=.*\.)(?=.*[^ /]{2})[.O*Xox#]+(?:[ /]+[.O*Xox#]+)+|[01]{2,}(?:[ ,;/]+[01]{2,})+"
+    r"(?=.*\.)(?=.*[^ /]{2})[.O*Xox#]+(?:[ /]+[.O*Xox#]+)+|[01]{2,}(?:[ ,;/|]+[01]{2,})+"
 )
+_TABLE_ON_ONE_LINE = re.compile(r"(?=.*[|;/] *[01])(?:[01](?:[, ]++[01])++ *+[|;/]? *+)++\s*")
 _SIZE_AND_CELLS = re.compile(r"\s*((?:(?:[2-9]|[1-9]\d+)[ \t,;]+){2,3})(?=\S)")
 
 
@@ -49,8 +50,9 @@ class _Body:
         if not self._layout.has_cells(line):  # a title, unless it has a table's fields
             return bool(self._layout.separator.strip()) and is_as_wide and has_symbols
         if numbers and foreign:  # a size or a count of steps, unless it begins as a row does
-            is_no_footer = not is_above and len(numbers) > 1 and any(numbers)
-            return is_no_footer or (is_as_wide and symbols[0] in self.symbols)
+            is_no_footer = not is_above and len(numbers) > 1 and (any(numbers) or bool(numbers[2:]))
+            is_split_as_a_row = bool(self._layout.separator) or len(numbers) == 1
+            return is_no_footer or (is_as_wide and is_split_as_a_row and symbols[0] in self.symbols)
         if numbers and is_above and not is_as_wide and self._may_be_header(line):
             if not self._is_even or len(self.symbols) < 2:
                 self._page.doubt = f"{quoted(line)} may be a row; if it is, give an empty header"
@@ -86,7 +88,7 @@ def _two_symbols(layout: Layout, rows: list[str]) -> set[str]:
 
 def read(text: str, request: Request, as_board: bool) -> Snapshot | None:
     """Return the snapshot of a picture or a table, whose corner is at (0, 0); or None."""
-    text = ornaments.without_banners(_size_on_its_own_line(text))
+    text = ornaments.without_banners(_a_row_to_a_line(text))
     unwalled = ornaments.without_wall(text)
     text = ornaments.without_rulers(unwalled or text)
     lines, page = sample(text), Page(request)
@@ -99,7 +101,7 @@ def read(text: str, request: Request, as_board: bool) -> Snapshot | None:
         return None
     rows = (x for x in rows if x[1].strip() not in {"#", "%"} - body.symbols)  # empty comments
     if _ON_ONE_LINE.fullmatch(lines[-1].strip()) and all(map(is_header, lines[:-1])):
-        rows = ((number, row) for number, line in rows for row in re.findall("[^ ,;/]+", line))
+        rows = ((number, row) for number, line in rows for row in re.findall("[^ ,;/|]+", line))
         layout = Layout()
     is_spaced = layout.separator in ("", " ") or (layout.separator == "\t" and "." in body.symbols)
     cells = _cells(rows, layout, body.writes_dead)
@@ -114,8 +116,12 @@ def read_strings(strings: list[str], page: Page, as_board: bool) -> Snapshot | N
     return picture.read(page, cells, False, as_board, bool(layout.separator))
 
 
-def _size_on_its_own_line(text: str) -> str:
-    """Break a line such as "3 3 0 1 0 ...", if just so many cells follow the size."""
+def _a_row_to_a_line(text: str) -> str:
+    """Break "0,1|1,1", and "3 3 0 1 0 ..." if just so many cells follow. Drop a lone final ;."""
+    if text.count(";") == 1:
+        text = re.sub(r"(?<=[01]);\s*\Z", "\n", text)
+    if _TABLE_ON_ONE_LINE.fullmatch(text):
+        return re.sub(" *[|;/] *", "\n", text)
     if found := _SIZE_AND_CELLS.match(text):
         rows, cols, *_ = numbers_in(found[1]) or [0, 0]
         if len(re.sub(r"[\s,;]+", "", text[found.end() :])) == rows * cols:
