@@ -112,6 +112,32 @@ def test_one_submission_cannot_overwrite_another(suffix):
     assert other.read_text() == "# mine"
 
 
+@pytest.mark.parametrize("command", ["check class/eva/a.py", "grade class --json"])
+def test_a_link_does_not_bring_a_file_in(life, command):
+    Path("class/eva").mkdir(parents=True)
+    Path("exam.txt").write_text("forty-two")
+    Path("class/eva/link.txt").symlink_to("../../exam.txt")
+    Path("class/eva/a.py").write_text(
+        "def Glider(N):\n    raise ValueError(open('link.txt').read())\nGlider(9)"
+    )
+    _, out, err = life(command)
+    assert ("FileNotFoundError" in out + err, "forty-two" in out + err) == (True, False)
+
+
+@pytest.mark.parametrize("module", ["multiprocessing", "multiprocessing.dummy"])
+def test_a_program_may_have_a_pool(module):
+    Path("a.py").write_text(
+        f"from {module} import Pool, Value\nValue('i', 0)\n{STEP.replace('step', 'one')}"
+        "def step(grid):\n    with Pool(2) as pool:\n        return pool.map(one, [grid])[0]"
+    )
+    assert lb.check("a.py:step").ok
+
+
+def test_a_refusal_names_the_sandbox():
+    Path("a.py").write_text(f"open({str(Path('a.py').absolute())!r})")
+    assert "the sandbox" in str(lb.check("a.py"))
+
+
 def test_without_a_sandbox_a_program_is_still_checked(monkeypatch):
     monkeypatch.setattr(sandbox, "works", lambda: False)
     sandbox._note_unconfined.cache_clear()

@@ -1,5 +1,6 @@
 """Running somebody's program in the sandbox, on a copy of its files, within limits."""
 
+import os
 import shutil
 import subprocess
 import sys
@@ -31,7 +32,7 @@ def copy_of(path: Path) -> Iterator[Path]:
     """Give a copy of a file or a folder, with the small files that lie beside it or below."""
     home = path if path.is_dir() else path.parent
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        folder = Path(scratch, "work")
+        folder = Path(scratch, "work").absolute()
         folder.mkdir()
         if path != home:
             shutil.copyfile(path, folder / path.name)
@@ -43,6 +44,11 @@ def copy_of(path: Path) -> Iterator[Path]:
         yield folder if path == home else folder / path.name
 
 
+def is_within(path: Path, folder: Path) -> bool:
+    """Return whether a path stays in a folder. A link out of it would open the sandbox."""
+    return Path(os.path.realpath(path)).is_relative_to(os.path.realpath(folder))
+
+
 def _companions(home: Path, suffix: str) -> list[Path]:
     """Return the small files of a folder, level by level, and those with the `suffix` first."""
     files, folders = [], [home]
@@ -51,6 +57,7 @@ def _companions(home: Path, suffix: str) -> list[Path]:
         with suppress(OSError):
             entries = sorted(folder.iterdir(), key=lambda entry: (entry.suffix != suffix, entry))
             visible = [entry for entry in entries if not entry.name.startswith((".", "__pycache"))]
+            visible = [e for e in visible if is_within(e, home)]
             files += [e for e in visible if e.is_file() and e.stat().st_size <= _LARGEST_FILE]
             folders += [e for e in visible if e.is_dir() and not e.is_symlink()][:room]
         if len(files) >= _MOST_FILES:

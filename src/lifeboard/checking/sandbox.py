@@ -68,14 +68,15 @@ def _started(
         ExitStack() as at_the_end,
     ):
         kept = {key: value for key, value in os.environ.items() if _KEPT_VARIABLES.fullmatch(key)}
-        own = dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP"), home)
+        own = dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP"), os.path.abspath(home))
+        own["USER"] = "lifeboard"
         own["PYTHONPATH"] = os.pathsep.join([*_python_path(), str(_PACKAGE.parent)])
         options["env"] = kept | own | dict(variables)
         options.setdefault("cwd", folder)
         lifeline, our_end = os.pipe()
         with open(lifeline, "rb"), open(our_end, "wb"):
             if sys.platform != "win32":
-                rights = [_readable(command[0], readable), [str(folder), home, os.devnull]]
+                rights = [_readable(command[0], readable), [str(folder), own["HOME"], os.devnull]]
                 warden = [sys.executable, "-B", "-P", str(_WARDEN), str(lifeline)]
                 command = [*warden, json.dumps(rights if confined else None), *command]
                 # In a session of its own it gets no Ctrl-C, which is for this process to act on.
@@ -95,7 +96,8 @@ def _readable(program: str, more: Sequence[Path]) -> list[str]:
     home = Path(program).resolve().parent.parent
     prefixes = {"/", "/usr", "/usr/local", sys.prefix, sys.base_prefix, str(home)}
     installed = [os.path.join(prefix, name) for prefix in prefixes for name in _INSTALLED]
-    libraries = filter(os.path.isabs, os.environ.get("LD_LIBRARY_PATH", "").split(os.pathsep))
+    paths = os.pathsep.join(os.getenv(name, "") for name in ("LD_LIBRARY_PATH", "OCTAVE_PATH"))
+    libraries = filter(os.path.isabs, paths.split(os.pathsep))
     return [*installed, *_OF_THE_SYSTEM, *libraries, *_python_path(), *map(str, [_PACKAGE, *more])]
 
 
@@ -113,7 +115,7 @@ def works() -> bool:
     if sys.platform != "linux":
         return False
     with tempfile.TemporaryDirectory() as scratch:
-        folder, ours = Path(scratch, "work"), Path(scratch, "ours")
+        folder, ours = (Path(scratch, name).absolute() for name in ("work", "ours"))
         folder.mkdir()
         ours.touch()
         command = [sys.executable, "-P", "-c", _PROBE, str(ours)]

@@ -16,6 +16,7 @@ from ...support.errors import LifeError
 from ...support.limits import in_bytes
 from ...support.text import printable
 from ..language import _
+from ..process import is_within
 
 CODE = (".m", ".py", ".ipynb")
 
@@ -58,8 +59,10 @@ def in_folder(folder: Path) -> Iterator[File]:
             if not _CLUTTER.fullmatch(name) and (here == folder or not (here / name).is_symlink())
         )
         for name in sorted(names):
-            if not _CLUTTER.fullmatch(name) and (here / name).is_file():
-                yield on_disk(here / name, (here / name).relative_to(folder).as_posix())
+            path, inner = here / name, (here / name).relative_to(folder)
+            is_own = path.is_file() and is_within(path, folder / inner.parts[0])
+            if is_own and not _CLUTTER.fullmatch(name):
+                yield on_disk(path, inner.as_posix())
 
 
 def in_zip(archive: zipfile.ZipFile) -> Iterator[File]:

@@ -140,6 +140,8 @@ def describe(error: BaseException, folder: Path) -> str:
         f for f in traceback.extract_tb(error.__traceback__) if folder in Path(f.filename).parents
     ]
     kind, message = type(error).__name__, str(error)[:300]
+    if isinstance(error, PermissionError):
+        message += _("; the sandbox gives it only the files in its own folder, and no network")
     if not own:
         return printable(f"{kind}: {message}")
     text = _("{kind} in line {line} of {file}").format(

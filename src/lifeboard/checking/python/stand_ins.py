@@ -61,6 +61,10 @@ class Screen:
 
     def install(self) -> None:
         """Put the stand-ins in place, for the rest of this process's life."""
+        if sys.platform == "linux":
+            from . import semaphores
+
+            semaphores.install()
         sys.meta_path[:] = [_Importer(self, _LIBRARIES), *sys.meta_path, _Importer(self, None)]
         sys.stdout = self.printed
         sys.stdin = io.StringIO()
