@@ -76,9 +76,10 @@ def _started(
         lifeline, our_end = os.pipe()
         with open(lifeline, "rb"), open(our_end, "wb"):
             if sys.platform != "win32":
-                rights = [_readable(command[0], readable), [str(folder), own["HOME"], os.devnull]]
+                writable = [str(folder), own["HOME"], os.devnull]
+                rights = [_readable(command[0], readable), writable] if confined else None
                 warden = [sys.executable, "-B", "-P", str(_WARDEN), str(lifeline)]
-                command = [*warden, json.dumps(rights if confined else None), *command]
+                command = [*warden, json.dumps(rights), *command]
                 # In a session of its own it gets no Ctrl-C, which is for this process to act on.
                 options |= {"pass_fds": [lifeline], "start_new_session": True}
             process = subprocess.Popen(command, **options)

@@ -95,7 +95,7 @@ def _grid(text: str) -> Snapshot | None:
         return plain.read(text, Request(), as_board=True)
     except LifeError as error:
         choices = question.choices if (question := question_in(error)) else ()
-        alive = min(
-            (str(x.options["alive"]) for x in choices if "alive" in x.options), default=None
-        )
-        return plain.read(text, Request(reading=Reading(alive=alive)), as_board=True)
+        symbols = [str(each.options["alive"]) for each in choices if "alive" in each.options]
+        if not symbols:
+            raise
+        return plain.read(text, Request(reading=Reading(alive=min(symbols))), as_board=True)

@@ -77,8 +77,8 @@ def check(
     wanted_rule = Rule(options.rule(rule) or rule)
     reading = Reading.of(pairs, origin, header, alive)
     is_random = start is not None and options.is_random(start, reading)
-    found = None if is_random else options.start(start, Request(reading=reading, has_edge=True))
-    due = None if start is None else found
+    request = Request(reading=reading, has_edge=True)
+    due = None if is_random else options.optional_start(start, request)
     shape = None if size is None else spelling.size(size)
     names, verdicts = [name for text in files for name in _expanded(text)], []
     for name in names:

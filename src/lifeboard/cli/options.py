@@ -102,10 +102,16 @@ def is_random(start: str, reading: Reading) -> bool:
     return found
 
 
-def start(text: str | None, request: Request) -> starts.Start:
-    """Return the start that a command's argument names."""
+def optional_start(text: str | None, request: Request) -> starts.Start | None:
+    """Return the start that a command's argument names, if it was given."""
     if text is None:
         request.reading.require_only("a command with no start")
+        return None
+    return start(text, request)
+
+
+def start(text: str, request: Request) -> starts.Start:
+    """Return the start that a command's argument names."""
     if text != "-":
         return starts.resolve(text, request)
     from ..formats import reading

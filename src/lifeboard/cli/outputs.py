@@ -23,9 +23,13 @@ def require_start_kept(
     start: str, topology: Topology, stills: list[Path], paths: list[Path], style: Style
 ) -> None:
     """Refuse to write over the start's file, unless with a still that can take its place."""
-    source = 0 if start == "-" else (starts.file_named(start) or [None])[0]
-    existing = filter(Path.exists, {*stills, *paths} if source is not None else ())
-    for path in (each for each in existing if os.path.samestat(os.stat(source or 0), each.stat())):
+    named = starts.file_named(start)
+    if not named and start != "-":
+        return
+    source = named[0] if named and start != "-" else 0  # which is standard input
+    for path in {*stills, *paths}:
+        if not path.exists() or not os.path.samestat(os.stat(source), path.stat()):
+            continue
         from ..formats import reading
 
         has_more = reading.holds_more(path.read_bytes())

@@ -27,5 +27,4 @@ def studio(
     if start and options.is_random(start, reading):
         serve(Document.random(), port, browser)
     else:
-        found = options.start(start, Request(reading=reading))
-        serve(Document.of(None if start is None else found), port, browser)
+        serve(Document.of(options.optional_start(start, Request(reading=reading))), port, browser)

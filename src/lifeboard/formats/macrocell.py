@@ -154,9 +154,8 @@ def write(snapshot: Snapshot) -> Iterator[bytes]:
         reach = max(1 - box.top, box.bottom - 1, -box.left, box.right)
         level = max(LEAF_LEVEL, (reach - 1).bit_length()) + 1  # Golly 3 misreads a lone leaf
         trees = [tree.framed(*_corner(level), level).grown(level) for tree in trees]
-    if (
-        is_two_state(snapshot.rule) and not trees[1:]
-    ) or not box:  # in Golly, only their algorithm reads leaves
+    has_two_states = is_two_state(snapshot.rule) and not trees[1:]
+    if has_two_states or not box:  # in Golly, only their algorithm reads leaves
         leaves, levels, lowest = trees[0].leaves, list(trees[0].levels), LEAF_LEVEL + 1
     else:
         leaves, levels, lowest = Quadtree.empty().leaves, _down_to_states(trees), 1

@@ -25,6 +25,7 @@ _NO_HEADER = re.compile(  # though it may give a size, a rule or an edge
     re.I | re.M,
 )
 _HEADER_LINE = re.compile(r"^x *= *\d+ *, *y *=", re.M)
+_TOML_CELL = re.compile(r"^\[\[[\w.]+\]\]\n+[xy] *= *-?\d+$", re.M)  # its x and y are no header
 _BARE_STATES = re.compile(r"[bo-y\d$.A-X\s]*!")
 _SCRIPT = re.compile(r"\[\[[^\[\]]*\s(?:PASTE|RANDOMI[SZ]E)\s")
 # If the line break after a rule is lost, only some rules can be told from the runs that follow.
@@ -37,8 +38,8 @@ def recognise(text: str, states: int) -> tuple[int, re.Match[str] | None] | None
     """Return where the header, or else the runs, begin, and the header. None if this is no RLE."""
     if text.lstrip().startswith("!") and not re.match(r"\s*!\s*\Z", text):
         return None
-    if re.search(r"(?m)^\[\[[\w.]+\]\]\n+[xy] *= *-?\d+$", text[:100_000]):
-        return None  # TOML's list of cells
+    if "[[" in (head := text[:100_000]) and _TOML_CELL.search(head):
+        return None
     in_comment = None
     for header in RLE_HEADER.finditer(text, 0, 1 << 24):
         line = text[text.rfind("\n", max(0, header.start() - 10**5), header.start()) + 1 :][:200]

@@ -64,7 +64,7 @@ def check(snapshot: Snapshot, path: files.PathLike, style: Style) -> Path:
     target = files.writable(path, EXTENSIONS)
     if any(layer.bounds for layer in layers_of(snapshot.cells)[1:]):
         _require_states(snapshot, target)
-    if is_diagram(target, style):
+    if _is_diagram(target, style):
         Layout([Still(snapshot)], style, columns=1)
     elif files.extension(target, [".png"]):
         style.require_memory_for(*Still(snapshot).shape)
@@ -93,7 +93,7 @@ def is_picture(path: files.PathLike) -> bool:
     return bool(files.extension(Path(path), PICTURES))
 
 
-def is_diagram(path: Path, style: Style) -> bool:
+def _is_diagram(path: Path, style: Style) -> bool:
     """Return whether it is a picture for people only, which cannot be read back."""
     kind = files.extension(path, PICTURES)
     return bool(kind and (kind != ".png" or style.annotations.names))
@@ -104,7 +104,7 @@ def can_be_read_back(topology: Topology, path: Path, style: Style) -> bool:
     if not is_picture(path):
         return True
     is_small = topology.box and longer_side(topology.box) <= _module("image").LARGEST
-    return bool(is_small) and not is_diagram(path, style)
+    return bool(is_small) and not _is_diagram(path, style)
 
 
 def check_ahead(start: Snapshot, path: files.PathLike, style: Style) -> None:
@@ -112,7 +112,7 @@ def check_ahead(start: Snapshot, path: files.PathLike, style: Style) -> None:
     target = files.writable(path, EXTENSIONS)
     if start.rule.states > 2:
         _require_states(start, target)
-    if is_diagram(target, style):
+    if _is_diagram(target, style):
         style.annotations.require_possible(start.topology, start.rule)
     if board := start.topology.box:
         check(start, target, style)
@@ -128,7 +128,7 @@ def write(snapshot: Snapshot, path: files.PathLike, style: Style) -> None:
     target = check(snapshot, path, style)
     suffix = _suffix(target)
     snapshot = with_marks(snapshot, can_keep=suffix in COMPLETE)
-    if is_diagram(target, style):
+    if _is_diagram(target, style):
         from ..views import page
 
         _write([page.still(Still(snapshot), style, suffix)], target)
