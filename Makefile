@@ -68,7 +68,7 @@ $(BIN)/pip:
 
 .venv/run.stamp: pyproject.toml | $(BIN)/pip
 	@echo "Installing lifeboard into .venv, which takes a minute the first time" >&2
-	@$(BIN)/pip install --quiet --disable-pip-version-check --editable .
+	@$(BIN)/pip install --quiet --disable-pip-version-check --editable ".[check]"
 	@touch $@
 
 .venv/dev.stamp: pyproject.toml | $(BIN)/pip
@@ -79,7 +79,7 @@ $(BIN)/pip:
 NEW_PYTHON = rm -rf $(@D)/python && \
 	micromamba create --quiet --yes --prefix $(abspath $(@D))/python --channel conda-forge python=3.11
 ADD_WHEELS = $(BIN)/uv pip install --quiet --python $(BIN)/python --python-version 3.11 \
-	--requirements pyproject.toml --extra video --extra dask --extra solve hypothesis pytest-xdist scipy
+	--requirements pyproject.toml --extra video --extra dask --extra solve --extra check hypothesis pytest-xdist
 
 .venv/windows/packages.stamp: pyproject.toml | micromamba $(BIN)/uv
 	$(NEW_PYTHON) --platform win-64

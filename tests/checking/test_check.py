@@ -136,7 +136,7 @@ def test_one_slip_is_not_given_a_name():
     frames[-1, 1, 5] ^= 1
     verdict = lb.check(frames)
     assert (verdict.mistake, verdict.cells) == (None, [(1, 5)])
-    assert "all within two cells of the edge" in str(verdict)
+    assert "all within two cells of the top" in str(verdict)
 
 
 def test_the_smallest_failing_board_and_an_exception_are_shown():
@@ -229,13 +229,13 @@ def test_homework_runs_in_a_process_of_its_own(life):
     Path("typo.py").write_text("def step(board)\n    pass\n")
     assert life("check good.py:next_generation")[:2] == (
         0,
-        "Right on all 270 boards, with the periodic edge.\n",
+        "Right on all 46 boards, with the periodic edge.\nThe call: next_generation(board)\n",
     )
     assert lb.check("bad.py").mistake == "counts-itself"
     status, *said = life("check endless.py --timeout 1")  # a slow start may not reach the loop
     assert status == 2 and "raise --timeout" in "".join(said)
     assert life("check typo.py")[0] == 2 and "line 1" in life("check typo.py")[2]
-    assert "no function nope" in life("check bad.py:nope")[2]
+    assert "no function 'nope'" in life("check bad.py:nope")[2]
 
 
 SIDE = 7

@@ -20,8 +20,8 @@ import pytest
 from helpers import LIFE, ROOT, program
 
 import lifeboard as lb
-from lifeboard.checking import process
 from lifeboard.checking.grading import classes, files, student
+from lifeboard.checking.runners import process
 
 pytestmark = pytest.mark.slow
 

@@ -8,8 +8,8 @@ import pytest
 from helpers import ROOT, program
 
 import lifeboard as lb
-from lifeboard.checking.matlab import session, shrinking, source
-from lifeboard.checking.matlab.errors import MatlabError
+from lifeboard.checking.runners.octave import runner, source
+from lifeboard.checking.runners.runner import ProgramError, Value
 
 pytestmark = pytest.mark.slow
 
@@ -83,7 +83,7 @@ def test_a_script_may_stop_when_all_is_dead(octave):
 def test_a_second_buffer_is_kept_in_step(octave):
     step = """count = conv2(A, [1 1 1; 1 0 1; 1 1 1], 'same');
         B(count == 3) = 1; B(count < 2 | count > 3) = 0; A = B;"""
-    assert "the loop at line 3" in str(verdict := check(script(step, BLINKER + " B = A;")))
+    assert "The call: line 3 of life.m" in str(verdict := check(script(step, BLINKER + " B = A;")))
     assert verdict.ok
 
 
@@ -108,10 +108,12 @@ def test_pictures_are_judged_where_no_variable_is_a_board(octave):
     assert check(code.replace("1 0 1", "1 1 1")).mistake == "counts-itself"
 
 
-def test_a_ring_needs_evidence(octave):
+def test_a_rim_that_stays_dead_may_be_a_ring(octave):
     step = "B = A; " + DEAD + " B(2:end-1, 2:end-1) = A(2:end-1, 2:end-1); A = B;"
-    assert check(script(step)).mistake == "outer-ring"
-    assert check(script(step, "N = 10; A = zeros(N + 2); A(6, 5:7) = 1;")).bordered
+    verdict = check(script(step))
+    assert (verdict.ok, verdict.bordered) == (True, True)
+    assert check(script(step), size=12).mistake == "outer-ring"
+    assert check(script(step, "A = double(rand(12) < 0.4);")).mistake == "outer-ring"
 
 
 def test_questions_are_answered_and_a_guess_accuses_nobody(octave):
@@ -175,12 +177,13 @@ def test_functions_are_called_and_replaced(octave):
         "x = 1;\nfunction y = f(x)\ny = g(x) + sum(x, 'all');\nend\n"
         "function y = g(x)\ny = 2 * x';\nend\nfunction y = h(x)\nif x\ny = 1;\nend\n"
     )
-    with session.opened(Path("a.m"), 20) as running:
-        assert running.call("f", [[1, 2, 3]]).tolist() == [[8], [10], [12]]
+    row = {"x": Value("double", np.array([[1, 2, 3]]))}
+    with runner.opened(Path("a.m"), 20) as running:
+        assert running.call("f", row).values["result"].data.tolist() == [[8], [10], [12]]
         running.replace({"g": "function y = g(x)\ny = 0;\nend"})
-        assert running.call("f", [[1, 2, 3]]) == 6
-        with pytest.raises(MatlabError, match=r"line 8 of a\.m: an `end` is missing"):
-            running.call("h", 1)
+        assert running.call("f", row).values["result"].data == 6
+        with pytest.raises(ProgramError, match=r"line 8 of a\.m: an `end` is missing"):
+            running.call("h", row)
 
 
 def test_padarray_is_as_numpys(octave):
@@ -197,8 +200,9 @@ def test_padarray_is_as_numpys(octave):
         np.pad(cells, ((1, 1), (2, 2)), mode, **({"constant_values": 7} if key == "7" else {}))
         for key, mode in modes.items()
     ]
-    with session.opened(Path("f.m"), 20) as running:
-        assert np.array_equal(running.call("f", cells), np.hstack(expected))
+    with runner.opened(Path("f.m"), 20) as running:
+        result = running.call("f", {"A": Value("double", cells)}).values["result"]
+    assert np.array_equal(result.data, np.hstack(expected))
 
 
 def test_only_keywords_cut_a_file():
@@ -217,14 +221,14 @@ def test_only_keywords_cut_a_file():
 
 
 def test_a_step_that_octave_gives_up_on_is_not_blamed_for_its_edge(octave):
-    lacking = "if numel(A) > 100 && all(A(:)), A = bwmorph(A, 'clean'); end"
+    lacking = "if numel(A) > 100 && mean(A(:)) < 0.25, A = bwmorph(A, 'clean'); end"
     assert not check(f"function A = life(A)\n{lacking}\n{DEAD}").conclusive
 
 
 def test_frames_that_miss_the_edge_do_not_clear_a_step_that_goes_wrong_there(octave):
-    verdict = check(script(NO_CORNERS, f"choice = input('> '); {BLINKER}"))
+    verdict = check(script(DEAD, f"choice = input('> '); {BLINKER}"), edge="periodic")
     assert not verdict.conclusive
-    assert "wanted an answer to '> '" in str(verdict)
+    assert "wanted an answer to '>" in str(verdict)
 
 
 def test_a_nested_function_may_clear_all(octave):
@@ -232,7 +236,7 @@ def test_a_nested_function_may_clear_all(octave):
     assert check(f"function life\nfunction tidy\nclear all;\nend\n{body}end\n").ok
 
 
-def test_a_large_board_is_made_smaller_and_keeps_its_slip(octave):
+def test_a_large_board_is_judged_at_its_own_size(octave):
     step = """B = A;
         for c = 1:400
             count = conv2(B([300, 1:300, 1], mod(c-2:c, 400) + 1), ones(3), 'valid');
@@ -240,18 +244,5 @@ def test_a_large_board_is_made_smaller_and_keeps_its_slip(octave):
         end"""
     start = "A = double(rand(300, 400) < 0.4);"
     verdict = check(script(step, start))
-    assert (verdict.ok, verdict.edge, "smaller" in str(verdict)) == (True, "periodic", True)
+    assert (verdict.ok, verdict.edge, "400x300" in str(verdict)) == (True, "periodic", True)
     assert is_wrong(check(script(step.replace("[300,", "[299,"), start)))
-
-
-@pytest.mark.parametrize(
-    ("start", "step"),
-    [("A(30, 30) = 1;", ""), ("", "if c > 30, A(1, c) = 0; end")],
-    ids=["its start would not fit", "its step has another large number"],
-)
-def test_a_board_is_not_made_smaller_if_that_could_change_the_program(octave, start, step):
-    code = script(f"for c = 1:50, A(1, c) = A(2, c); {step}, end", f"A = zeros(50); {start}")
-    Path("a.m").write_text(code)
-    with session.opened(Path("a.m"), 20) as running:
-        assert shrinking.watch_smaller(running, "a", 5) is None
-        assert running.program["a"].code.strip() == code.strip()

@@ -200,13 +200,16 @@ def test_a_program_runs_on_a_copy_of_its_files():
 
 
 @pytest.mark.slow
-def test_an_old_attempt_that_is_never_called_does_not_count():
+def test_calls_that_disagree_are_shown():
     old = "def attempt(grid):\n    life = Life(1, 1)\n    life.grid = grid\n    life.step()\n"
     used = "def advance(grid):\n    return [[int(count(grid, r, c) == 3) for c in range(len(row))]"
     used += " for r, row in enumerate(grid)]\n"
     main = "def on_key(grid):\n    return advance(grid)\nhandlers = [on_key]\n"
     Path("a.py").write_text(CLASS_NEVER_USED + old + "    return life.grid\n" + used + main)
-    assert lb.check("a.py").mistake == "wrong-rule"
+    verdict = lb.check("a.py")
+    assert not verdict.conclusive and "--call 'on_key(board)'  Wrong" in str(verdict)
+    assert lb.check("a.py", call="on_key(board)").mistake == "wrong-rule"
+    assert lb.check("a.py", call="attempt(board)").ok
 
 
 @pytest.mark.slow

@@ -14,7 +14,7 @@ import pytest
 from helpers import LIFE, program
 
 import lifeboard as lb
-from lifeboard.checking import process, sandbox
+from lifeboard.checking.runners import process, sandbox
 
 STEP = """
 import numpy as np

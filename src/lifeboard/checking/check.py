@@ -2,8 +2,10 @@
 
 import os
 import re
+import sys
 from contextlib import suppress
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -14,18 +16,19 @@ from ..cells.topology import Edge, EdgeLike, as_edge
 from ..formats import reading
 from ..model.drawable import StartLike, start_of
 from ..rules.rule import Rule, RuleLike, is_two_state
-from ..starts import Start
 from ..support.arguments import as_float, board_shape
 from ..support.errors import LifeError
 from ..support.limits import TIMEOUT
 from ..support.text import quoted
-from . import frames, recorded
-from .evidence import Question
+from . import calls, commands, frames, judging, recorded
 from .language import _, speaking
-from .python import launching
-from .verdict import Verdict
+from .runners import command
+from .runners.octave import runner as octave
+from .runners.python import runner as python
+from .steps import CheckOptions
+from .verdict import Verdict, is_wrong, not_judged, noted
 
-_PROGRAM = re.compile(r"(.*\.(?:py|ipynb|m))(?::([\w.]+))?", re.I | re.S)
+_SCRIPT = re.compile(r"(.*\.(?:py|ipynb|m))(?::([\w.]+))?", re.I | re.S)
 
 
 def check(
@@ -36,79 +39,136 @@ def check(
     size: int | tuple[int, int] | None = None,
     bordered: bool | None = None,
     rule: RuleLike = "B3/S23",
+    call: str | None = None,
+    run: str | None = None,
+    build: str | None = None,
+    input: str | None = None,
+    symbols: str | None = None,
     timeout: float = TIMEOUT,
     language: str = "en",
 ) -> Verdict:
     """Judge a program, or a run. The verdict is true when it is right, and `str()` says why.
 
     Args:
-        frames_or_path_or_function: a .py, .ipynb or .m file, or a folder of .m files, which is run
-            in a process of its own; "solution.py:step" names the step in it. Or a step function.
-            Or frames with time first, a .npy or .mat file, or a folder of numbered tables.
+        frames_or_path_or_function: a program's file or folder, which is run in a sandbox;
+            "solution.py:step" is that function alone. Or a step function. Or frames: with time
+            first, in a .npy or .mat file, as numbered tables, or printed in a text file or on
+            standard input ("-").
         edge: the one that was asked for. By default any that fits will do.
-        start: what the frames should begin with, as generation 0 or 1.
-        size: of the board, without its ring. A function is then tried on that size alone.
+        start: what the run should begin with, as generation 0 or 1.
+        size: of the board, without its ring.
         bordered: whether the boards include the edge ring. By default the evidence decides.
         rule: the one that was asked for.
-        timeout: the seconds that a file gets. A function of this process has no limit.
+        call: how the step is called, as in "step(board, rows, cols)". By default it is inferred.
+        run, build: commands, for a program in any language. No shell runs them.
+        input: a template for the start that a command reads, as in "{rows} {cols}\\n{board}".
+        symbols: the dead and the live cell in it, as in ".#", or "0 1" if spaces part them.
+        timeout: the seconds that a program gets. A function of this process has no limit.
         language: of the explanation, "en" or "de".
     """
-    subject = frames_or_path_or_function
-    edges = tuple(Edge) if edge is None else (as_edge(edge),)
-    question = Question(edges, Rule(rule), None if size is None else board_shape(size), bordered)
-    path = os.fsdecode(subject) if isinstance(subject, str | os.PathLike) else None
-    program = None if path is None else program_named(path)
-    if (program or callable(subject)) and start is not None:
-        raise LifeError(
-            "a program's start is not checked, only that of frames; leave the start out"
-        )
+    subject, seconds = frames_or_path_or_function, as_float(timeout, "timeout", 86400)
+    is_random = isinstance(start, str) and start.lower() == "random"
+    options = CheckOptions(
+        tuple(Edge) if edge is None else (as_edge(edge),),
+        Rule(rule),
+        None if size is None else board_shape(size),
+        bordered,
+        None if start is None or is_random else start_of(start),
+        None if call is None else calls.parse(call),
+        symbols,
+    )
+    text = os.fsdecode(subject) if isinstance(subject, str | os.PathLike) else None
+    kind, path, name = _kind(text) if text is not None else ("", Path(), None)
+    is_run = any(each is not None for each in (run, build, input))
+    kind = "function" if callable(subject) else "command" if is_run and path.exists() else kind
+    given = {"call": call, "run": run, "build": build, "input": input, "symbols": symbols}
     with speaking(language):
-        _require_checkable(question.rule)
-        if program:
-            return _of_program(*program, question, as_float(timeout, "timeout", 86400))
-        if callable(subject):
-            return launching.judge_function(subject, question)
-        run, base = (recorded.as_frames(subject), 0) if path is None else recorded.load(path)
-        return _of_frames(run, base, question, start)
+        _require_checkable(options)
+        _require_used([key for key, value in given.items() if value is not None], kind, bool(name))
+        if kind == "function":
+            runner = python.InProcess(subject)
+            stated = options.call and options.call._replace(name=runner.name)
+            return judging.of_program(runner, runner.name, replace(options, call=stated), np.inf)
+        if text is None:
+            return _of_frames(recorded.as_frames(subject), 0, options)
+        if kind == "frames":
+            return _of_file(text, options, seconds)
+        with reading.naming(str(path)):
+            if kind == "command":
+                commands.check_template(run, input)
+                with command.opened(path, build, run) as built:
+                    return commands.verdict(built, input, options, seconds)
+            with (octave if kind == "octave" else python).opened(path, seconds) as opened:
+                return judging.of_program(opened, name, options, seconds)
 
 
-def _require_checkable(rule: Rule, start: Start | None = None) -> None:
-    """Refuse the families of rules and the grids that the judging does not know."""
-    for each in (rule, start.snapshot.rule) if start else (rule,):
+def _kind(text: str) -> tuple[str, Path, str | None]:
+    """Return what a text names: "python", "octave", "command" or "frames"; and any function."""
+    found = _SCRIPT.fullmatch(text)
+    path = Path(found[1] if found else text)
+    suffixes = {path.suffix.lower()}
+    if path.is_dir():
+        files = () if recorded.has_tables(path) else islice(path.rglob("*"), 2000)
+        suffixes = {file.suffix.lower() for file in files} - {".ipynb"}
+    kinds = {"octave": [".m"], "python": [".py", ".ipynb"], "command": command.SUFFIXES}
+    kind = next((kind for kind, own in kinds.items() if suffixes.intersection(own)), "frames")
+    return kind, path, found[2] if found else None
+
+
+def _require_used(given: list[str], kind: str, has_name: bool) -> None:
+    """Refuse an option that could not be obeyed."""
+    usable = {"command": ("run", "build", "input", "symbols"), "frames": ("symbols",)}
+    usable |= {"function": ("call",), **dict.fromkeys(("python", "octave"), ("call", "symbols"))}
+    for option in given:
+        if option not in usable.get(kind, ()) or (has_name and kind == "command"):
+            needs = (
+                "a step in Python or Matlab" if option == "call" else "a program's file or folder"
+            )
+            raise LifeError(f"{option} is for {needs}, and does not apply here; leave it out")
+
+
+def _require_checkable(options: CheckOptions) -> None:
+    """Refuse the families of rules, the grids and the calls that the judging does not know."""
+    start, symbols = options.start, options.symbols
+    for each in (options.rule, start.snapshot.rule) if start else (options.rule,):
         if not is_two_state(each):
             text = _("only rules with two states and 3x3 cells can be checked, and {rule} is none")
             raise LifeError(text.format(rule=quoted(str(each))))
     if start and isinstance(start.snapshot.topology, Joined | Strip):
         text = _("only a dead, alive or periodic edge can be checked, and not the grid :{grid}")
         raise LifeError(text.format(grid=start.snapshot.topology.grid))
+    if symbols is not None and not (isinstance(symbols, str) and symbols[:1] != symbols[-1:]):
+        raise LifeError(f"symbols are a dead and a live cell, as in '.#', not {quoted(symbols)}")
+    if (call := options.call) and (
+        call.gives in ("count", "state", "start") or call.has("row", "col", "state", "count")
+    ):
+        raise LifeError(f"{quoted(str(call))} gives no next board; name the step that uses it")
 
 
-def program_named(text: str) -> tuple[Path, str | None] | None:
-    """Return the program that a text names, and any function in it; None if it names frames."""
-    if found := _PROGRAM.fullmatch(text):
-        return Path(found[1]), found[2]
-    is_matlab = os.path.isdir(text) and any(Path(text).glob("*.[mM]"))
-    return (Path(text), None) if is_matlab and not recorded.has_tables(Path(text)) else None
+def _of_file(text: str, options: CheckOptions, seconds: float) -> Verdict:
+    if text == "-":
+        printed = command.read(sys.stdin.fileno(), commands.has_shown_enough, seconds)[0]
+    else:
+        printed = recorded.text_in(text)
+    if (found := commands.of_text(printed, options) if printed else None) is not None:
+        return found
+    no_frames = not_judged(_("no generations were found in this text. Print a few of them whole."))
+    if text == "-":
+        return no_frames
+    try:
+        run, base = recorded.load(text)
+    except LifeError:
+        if printed.count("\n") < 3:
+            raise
+        return no_frames
+    return _of_frames(run, base, options)
 
 
-def _of_program(path: Path, name: str | None, question: Question, timeout: float) -> Verdict:
-    with reading.naming(str(path)):
-        if path.is_dir() or path.suffix.lower() == ".m":
-            from . import matlab
-
-            return matlab.judge(path, name, question, timeout)
-        return launching.judge(path, name, question, timeout)
-
-
-def _of_frames(run: Any, base: int, question: Question, start: StartLike) -> Verdict:
-    is_random = isinstance(start, str) and start.lower() == "random"
-    due = None if start is None or is_random else start_of(start)
-    _require_checkable(question.rule, due)
-    verdict = frames.judge(run, base, question, due)
-    if verdict.conclusive and not verdict and verdict.mistake in (None, "wrong-start"):
+def _of_frames(run: Any, base: int, options: CheckOptions) -> Verdict:
+    verdict = frames.judge(run, base, options)
+    if is_wrong(verdict) and verdict.mistake in (None, "wrong-start"):
         for turned in (np.moveaxis(run, -1, 0), np.moveaxis(run, 0, -1)):
             with suppress(LifeError):
-                if other := frames.judge(turned.copy(), base, question, due):
-                    note = _("Time was on the other end of the axes.")
-                    return replace(other, explanation=f"{other}\n{note}")
+                if other := frames.judge(turned.copy(), base, options):
+                    return noted(other, _("Time was on the other end of the axes."))
     return verdict

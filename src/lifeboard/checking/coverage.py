@@ -1,6 +1,7 @@
 """Boards that put a step to the test, and what some steps have left untested."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from ..rules.rule import Rule
 from .language import _, ngettext
 from .mistakes import Steps, around, outcome, ringed
 
-_DENSITIES = (0.15, 0.3, 0.4, 0.5, 0.5, 0.6, 0.75, 0.9)
+_DENSITIES = (0.4, 0.85, 0.2, 0.6, 0.35, 0.5, 0.9, 0.1, 0.75, 0.3)
 _CORNERS = np.s_[..., [0, 0, -1, -1], [0, -1, 0, -1]]
 
 
@@ -20,32 +21,35 @@ def soup(shape: tuple[int, int], density: float, seed: int) -> Cells:
     return Board.random(shape, density=density, seed=seed).to_array()
 
 
-def boards(shape: tuple[int, int]) -> Iterator[Cells]:
-    """Yield an empty and a full board, three cells in each corner, and soups thin and thick."""
-    yield from (np.full(shape, state, np.uint8) for state in (0, 1))
-    corner = np.zeros(shape, np.uint8)
-    corner[:2, 0] = corner[0, :2] = 1
-    yield from (corner[::down, ::right] for down in (1, -1) for right in (1, -1))
-    for seed, density in enumerate(3 * _DENSITIES):
-        yield soup(shape, density, seed)
-
-
-def of_one_shape(shape: tuple[int, int], rule: Rule) -> Iterator[Cells]:
-    """Yield enough boards for a step that gets no other shape: few if they are large, and slow."""
-    cells = shape[0] * shape[1]
-    if cells < 1000:
-        yield from boards(shape)
-        yield from (soup(shape, (seed % 9 + 1) / 10, 99 + seed) for seed in range(2000 // cells))
-    # On these soups the fate of each corner hangs on the cell diagonally outside it.
+def boards(shape: tuple[int, int], count: int, rule: Rule) -> Cells:
+    """Return some test boards of a shape. The first few do the most to test the corners."""
+    made = np.stack([soup(shape, _DENSITIES[n % len(_DENSITIES)], n) for n in range(count)])
     rows, cols = (min(side, 4) for side in shape)
-    small = soup((400 * rows, cols), 0.35, 0).reshape(-1, rows, cols)
     near = np.ix_(*(np.r_[: n // 2, n // 2 - n : 0] for n in (rows, cols)))  # a 2x2 in each corner
-    for edge, count in ((Edge.PERIODIC, 8), (Edge.DEAD, 2)):
-        telling = np.argsort(-_corners_matter(small, edge, rule).sum(axis=1), kind="stable")
-        for index, density in zip(telling[:count], np.roll(_DENSITIES, -1), strict=False):
-            board = soup(shape, float(density), int(index))
-            board[near] = small[index]
-            yield board
+    for board, corners in zip(made, _telling((rows, cols), rule), strict=False):
+        board[near] = corners
+    if count > 12:
+        made[-2], made[-1] = 0, 1
+    return made
+
+
+@cache
+def _telling(shape: tuple[int, int], rule: Rule) -> list[Cells]:
+    """Return small boards on which each corner's fate hangs on each neighbour, alive and dead."""
+    small = soup((2000 * shape[0], shape[1]), 0.4, 0).reshape(-1, *shape)
+    shown = []
+    for edge in (Edge.DEAD, Edge.PERIODIC):
+        nine = [cells[_CORNERS] for cells in around(ringed(small, edge))]
+        for place, cells in enumerate(nine):
+            matters = outcome([*nine[:place], 1 - cells, *nine[place + 1 :]], rule)
+            matters ^= outcome(nine, rule)
+            shown += [matters & cells, matters & (1 - cells)]
+    chosen: list[int] = []
+    new = np.hstack(shown)
+    while new.any() and len(chosen) < 10:
+        chosen.append(best := new.sum(axis=1).argmax())
+        new = new & (1 - new[best])
+    return [small[index] for index in chosen]
 
 
 def untested(runs: Sequence[Steps], edge: Edge | None, rule: Rule) -> list[str]:

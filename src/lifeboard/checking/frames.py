@@ -13,27 +13,23 @@ from ..starts import Start
 from ..support.errors import LifeError
 from ..support.text import dimensions, printable
 from . import coverage, rings, verdict
-from .evidence import Question
 from .language import _, ngettext
 from .mistakes import Steps, ringed, with_edge
+from .steps import CheckOptions, Shape
 from .verdict import Reading, Verdict, not_judged
 
-Shape = tuple[int, int]
 
-
-def judge(frames: Cells, base: int, question: Question, start: Start | None) -> Verdict:
-    """Return the verdict on frames, by the reading that is kindest to them."""
+def judge(frames: Cells, base: int, options: CheckOptions) -> Verdict:
+    """Return the verdict on frames, which are right if one reading of their rim and edge is."""
     if len(frames) == 0:
         return not_judged(_("there are no frames."))
-    rule, size = question.rule, question.shape
-    boards = {
-        ring: rings.inside(frames) if ring else frames for ring in _rings(frames, question, start)
-    }
+    rule, size, start = options.rule, options.shape, options.start
+    boards = {ring: rings.inside(frames) if ring else frames for ring in _rings(frames, options)}
     offsets = {ring: _offset(each[0], start, size, rule) for ring, each in boards.items()}
     readings = [
         Reading([_steps(each)], edge, ring)
         for ring, each in boards.items()
-        for edge in question.edges
+        for edge in options.edges
         if offsets[ring] is not None
     ]
     is_ringed = len(boards) == 2 and _shows_a_ring(frames)
@@ -41,7 +37,7 @@ def judge(frames: Cells, base: int, question: Question, start: Start | None) -> 
     if right := [r for r in readings if not faults[r.bordered, r.edge].any()]:
         ring = right[0].bordered
         edges = [reading.edge for reading in right if reading.bordered == ring]
-        return _right(boards[ring], edges, ring, question, guessed=len(boards) > 1)
+        return _right(boards[ring], edges, ring, options, guessed=len(boards) > 1)
 
     # A dead ring is no evidence, unless it makes the run right.
     ring = next(iter(boards))
@@ -53,24 +49,26 @@ def judge(frames: Cells, base: int, question: Question, start: Start | None) -> 
         if len(frames) > 1 and due.shape == boards[ring].shape[1:]:
             # The frames may begin at a generation 1 that is already wrong.
             from_start = np.concatenate([due[None], boards[ring]])
-            found = judge(from_start, base, replace(question, bordered=False), start)
+            found = judge(from_start, base, replace(options, bordered=False))
             if found.mistake:
                 return replace(found, bordered=ring)
         if not readings or ring:
             return _wrong_start(boards[ring][0], due, start, base, ring)
 
-    def kindness(reading: Reading) -> tuple[int, int]:
+    def nearness(reading: Reading) -> tuple[int, int]:
         wrong = faults[reading.bordered, reading.edge]
         return -int(wrong.any(axis=(1, 2)).argmax()), int(wrong.sum())
 
-    likely = sorted((r for r in readings if r.bordered or not is_ringed), key=kindness)
-    chosen, mistake, advice = verdict.name_mistake(likely, rule) or (likely[0], None, "")
-    wrong, index = faults[chosen.bordered, chosen.edge], -kindness(chosen)[0]
+    likely = sorted((r for r in readings if r.bordered or not is_ringed), key=nearness)
+    # A few cells fit many theories, so a ring that nothing shows is blamed last.
+    named = verdict.name_mistake([r for r in likely if r.bordered == ring], rule)
+    chosen, mistake, advice = named or verdict.name_mistake(likely, rule) or (likely[0], None, "")
+    wrong, index = faults[chosen.bordered, chosen.edge], -nearness(chosen)[0]
     before, after = boards[chosen.bordered][index : index + 2]
     cells, shown = verdict.wrong_step(before, after, chosen.edge, rule, base)
     generation = index + 1 + (offsets[chosen.bordered] or 0)
     how = _("Judged as {board}, {edge}.")
-    if question.edges[1:]:
+    if options.edges[1:]:
         how = _("Judged as {board}, {edge}, which fits best.")
     how = how.format(board=_described(before, chosen.bordered), edge=with_edge(chosen.edge))
     how += "" if start else " " + _("The first frame counts as generation 0.")
@@ -103,27 +101,27 @@ def _shows_a_ring(frames: Cells) -> bool:
     return was_set_once or is_old or is_whole or rings.is_shown_by(later, later)
 
 
-def _rings(frames: Cells, question: Question, start: Start | None) -> list[bool]:
+def _rings(frames: Cells, options: CheckOptions) -> list[bool]:
     """Return whether the frames may be without the ring, with it, or either."""
-    (rows, cols), bordered = frames.shape[1:], question.bordered
-    options = [r for r in (False, True) if bordered in (None, r) and (not r or min(rows, cols) > 2)]
-    if not options:
+    (rows, cols), bordered, start = frames.shape[1:], options.bordered, options.start
+    ways = [r for r in (False, True) if bordered in (None, r) and (not r or min(rows, cols) > 2)]
+    if not ways:
         raise LifeError(_("the frames are too small to have a ring; they are not bordered"))
-    if question.shape:
-        shape = _due_shape(start, question.shape)
-        fitting = [ring for ring in options if (rows - 2 * ring, cols - 2 * ring) == shape]
+    if options.shape:
+        shape = _due_shape(start, options.shape)
+        fitting = [ring for ring in ways if (rows - 2 * ring, cols - 2 * ring) == shape]
         if not fitting and not start:
             text = _(
                 "the frames are {theirs}, which is not the size {size}; check the size, whether "
                 "they have a ring, and that time is the first axis (in .mat, the last)"
             )
             raise LifeError(text.format(theirs=dimensions(rows, cols), size=dimensions(*shape)))
-        if fitting and not (fitting == [False] and shape != question.shape and bordered is None):
+        if fitting and not (fitting == [False] and shape != options.shape and bordered is None):
             return fitting
-    if len(options) == 2 and not _shows_a_ring(frames):
+    if len(ways) == 2 and not _shows_a_ring(frames):
         is_dead = rings.is_dead(frames[1:] if len(frames) > 1 else frames)
-        return options if is_dead and rings.inside(frames).any() else [False]
-    return options
+        return ways if is_dead and rings.inside(frames).any() else [False]
+    return ways
 
 
 def _due_shape(start: Start | None, size: Shape) -> Shape:
@@ -156,7 +154,7 @@ def _described(board: Cells, bordered: bool) -> str:
 
 
 def _right(
-    boards: Cells, edges: list[Edge], bordered: bool, question: Question, guessed: bool
+    boards: Cells, edges: list[Edge], bordered: bool, options: CheckOptions, guessed: bool
 ) -> Verdict:
     if len(boards) < 2 or not boards.any():
         reason = (
@@ -164,8 +162,8 @@ def _right(
         )
         advice = _("Record several generations of a start with live cells.")
         return replace(not_judged(f"{reason} {advice}"), bordered=bordered)
-    run, others = [_steps(boards)], [edge for edge in Edge if edge not in question.edges]
-    if alike := [e for e in others if not Reading(run, e, bordered).faults(question.rule)[0].any()]:
+    run, others = [_steps(boards)], [edge for edge in Edge if edge not in options.edges]
+    if alike := [e for e in others if not Reading(run, e, bordered).faults(options.rule)[0].any()]:
         reason = _(
             "no step is wrong, but the frames would be the same {edge}. Record a run in which "
             "cells reach the edge, such as one from a random start."
@@ -177,7 +175,7 @@ def _right(
         board=_described(boards[0], bordered),
         edge=verdict.right_edges(edges),
     )
-    if gaps := coverage.untested(run, edges[0], question.rule):
+    if gaps := coverage.untested(run, edges[0], options.rule):
         text += "\n" + _("These frames leave untested: {gaps}.").format(gaps="; ".join(gaps))
     if bordered and guessed:
         text += "\n" + _(

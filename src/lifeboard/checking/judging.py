@@ -1,91 +1,327 @@
-"""From the evidence on a program to a verdict. When in doubt, that is "not judged"."""
+"""The verdict on a whole program: its step, its loop, and what it shows must all agree."""
 
+import math
+import shlex
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
 
-from ..support.text import printable
-from . import finding, trying, watching
-from .evidence import Evidence, Question, Way
-from .finding import Found
+import numpy as np
+
+from ..cells.topology import Edge
+from ..support.errors import LifeError
+from ..support.text import dimensions, printable, quoted
+from . import films, frames, printed, rings, trials
+from .calls import Call
+from .candidates import Candidate, arguments_of
+from .coverage import soup
+from .encodings import Encoding
+from .inference import Inference
 from .language import _
-from .likeness import Kind
-from .verdict import Verdict, not_judged
+from .runners.runner import CallError, Function, Runner, Value
+from .runners.user import User
+from .steps import FROM_A_SETTING, CheckOptions, Step
+from .trace import Trace, watch
+from .verdict import Verdict, is_wrong, not_judged, noted
 
-_OF_A_PART = (None, "wrong-rule", "outer-ring", "stale-ring")  # as a part of a right step may seem
-_IN_ANY_FORM = ("counts-itself", "missing-neighbour")  # no way of calling brings these about
+_KEYS = ("", "space", "return")  # with which a program that waits may be set going
+_MAX_MAINS = 4
+_STARTS = {"r_pentomino", "glider", "lwss", "mwss", "hwss"}
 
 
-def verdict(evidence: Evidence, question: Question) -> Verdict:
-    """Return the verdict on a program: by its step if that can be called, or else by its frames."""
-    watched = watching.judge(evidence, question)
-    steps, reasons = finding.steps_among(evidence.ways, question)
-    tried = _tried(steps, evidence, question) if steps else None
-    if tried is None or (not tried and tried.mistake in _OF_A_PART):
-        loops = finding.steps_among(evidence.loops, question)[0]
-        best = max(loops, key=lambda loop: loop.likeness, default=None)
-        if best and all(best.likeness >= found.likeness for found in steps):
-            whole = _tried([best], evidence, question)
-            is_no_better = any(best.likeness == found.likeness for found in steps) and not whole
-            tried = tried if is_no_better and tried is not None and tried.conclusive else whole
-    if tried is None:
-        return _no_step(reasons, evidence.trouble) if watched is None else watched
-    if not tried.conclusive and watched is not None:
+def of_program(runner: Runner, name: str | None, options: CheckOptions, seconds: float) -> Verdict:
+    """Return the verdict on a program, or on its function of this `name` alone."""
+    runner.deadline = time.monotonic() + 0.85 * seconds
+    wanted = name or (options.call and options.call.name)
+    verdicts: dict[str, Verdict] = {}
+    failures: list[Verdict] = []
+    functions: dict[str, Function] = {}
+    for main in runner.mains[:_MAX_MAINS] or [""]:
+        inference, steps = _searched(runner, main, wanted, options, seconds / 4)
+        trace, functions = inference.trace, functions | inference.functions
+        if name or not main:
+            trace, steps = Trace(), [replace(step, own=step.own[:1]) for step in steps]
+        elif (
+            not steps
+            and not wanted
+            and (found := of_trace(trace, options, runner.base)) is not None
+        ):
+            verdicts[main] = found
+        if steps:
+            verdicts[main] = of_steps(steps, trace, options, runner.base)
+        elif not wanted or inference.names(wanted):
+            failures.append(_no_step(inference, runner))
+        if wanted and (verdicts or failures):
+            break
+    if len({each.ok for each in verdicts.values() if each.conclusive}) > 1:
+        return _disagreement(_("it has several programs, which disagree. Check one:"), verdicts)
+    if not verdicts and not failures:
+        text = _("it has no function {name}; choose from {names}")
+        names = ", ".join(functions)[:300] or "-"
+        raise LifeError(printable(text.format(name=quoted(wanted), names=names)))
+    return [*verdicts.values(), *failures][0]
+
+
+def _searched(
+    runner: Runner, main: str, wanted: str | None, options: CheckOptions, seconds: float
+) -> tuple[Inference, list[Step]]:
+    """Find the steps: first among the calls that the program makes, if it can be set going."""
+    user = User(options.shape or User.shape, file=runner.user.file)
+
+    def watched(user: User, arguments: Mapping[str, Value]) -> Inference:
+        trace = watch(runner, main, arguments, user, seconds)
+        if not trace.lively and (wiser := user.wiser(bool(trace.error))):
+            other = watched(wiser, arguments)
+            if other.trace.lively or (trace.error and not other.trace.error):
+                return other
+            trace = watch(runner, main, arguments, replace(user), seconds)
+        return Inference(runner, trace, options)
+
+    driver = runner.functions(main).get(main)
+    if not main or (driver and driver.parameters):
+        inference = Inference(runner, Trace(main), options)
+        if (steps := inference.unseen(wanted or main)) or not driver:
+            return inference, steps or inference.unseen(wanted)
+        # If it is no step itself, it may be a program that takes its size, or its board.
+        for arguments in _arguments_for(driver, options.call if wanted == main else None, user):
+            run = watched(replace(user), arguments)
+            if steps := run.seen(None if wanted == main else wanted):
+                return run, steps
+        return inference, inference.unseen(wanted)
+    for key in _KEYS:
+        inference = watched(replace(user, key=key), {})
+        if (steps := inference.seen(wanted)) or "" not in inference.trace.user.prompts:
+            break
+    return inference, steps or inference.unseen(wanted)
+
+
+def _arguments_for(driver: Function, call: Call | None, user: User) -> Iterator[dict[str, Value]]:
+    """Yield what a main function may take: what its call says, or else sizes and a board."""
+    board = Encoding(driver.grids[0], None).encode(soup(user.shape, 0.4, 0))
+    side = Value("literal", user.shape[0])
+    if call:
+        yield arguments_of(call, driver.parameters, board, user.shape, generations=user.shape[0])
+    for special in () if call else (None, *driver.parameters):
+        yield {name: board if name == special else side for name in driver.parameters}
+
+
+def of_steps(steps: list[Step], trace: Trace, options: CheckOptions, base: int) -> Verdict:
+    """Return the verdict on a program whose steps are known, and which has been watched."""
+    # If a function takes the edge, the program may be set to any.
+    takes_edge = any(step.takes_edge for step in steps)
+    of_its_run = replace(options, edges=tuple(Edge)) if takes_edge else options
+    step, found = _of_calls(steps, options, of_its_run, base)
+    if not step:
+        return found
+    if found:
+        fault = _fault_in_its_run(steps, step, found, trace, of_its_run, base)
+        found = found if fault is None else replace(fault, call=found.call)
+    elif not found.conclusive and (seen := of_trace(trace, of_its_run, base)) is not None:
         # Frames that never reach the edge cannot clear a step that is in doubt.
-        return tried if watched and watched.edge is None else watched
-    if tried and watched is not None and watched.mistake not in (None, "outer-ring"):
-        return watched  # its step is right, but is not rightly used
-    return tried
+        is_cleared = seen and seen.edge and not step.doubts
+        if is_wrong(seen) or is_cleared:
+            return seen
+    if found and trace.error and not trace.arguments:
+        found = noted(found, _("When it was run, {trouble}").format(trouble=trace.error))
+    if not found.conclusive and trace.user.guessed:
+        text = _("It wanted an answer to {prompt}. Set that in the program.")
+        found = noted(found, text.format(prompt=quoted(trace.user.guessed[0])))
+    return noted(found, _("The call: {call}").format(call=printable(str(step.call))))
 
 
-def _tried(steps: list[Found], evidence: Evidence, question: Question) -> Verdict:
-    """Judge the outermost steps: one that another calls may be only a part of the work."""
-    depth = min(found.ways[0].depth for found in steps)
-    outermost = [found for found in steps if found.ways[0].depth == depth][:4]
-    verdicts = [_kindest(found.ways, question, evidence.base) for found in outermost]
-    (likeness, (way, *_others)), first = outermost[0], verdicts[0]
-    has_a_right_core = any(found.likeness.kind is Kind.EXACT for found in steps)
-    if len(set(map(bool, verdicts))) > 1 or (likeness.kind < Kind.EXPLAINED and has_a_right_core):
-        text = _("it has several steps, which disagree. Name the one that is meant, as in :{name}")
-        names = ", :".join(printable(found.ways[0].name) for found in steps[:4])
-        return not_judged(text.format(name=names))
-    may_be_its_form = not way.is_sure and first.mistake not in _IN_ANY_FORM
-    only_its_edge = likeness.kind is not Kind.EXPLAINED and first.mistake in (None, "outer-ring")
-    if (
-        first.conclusive
-        and not first
-        and (may_be_its_form or (way.shape_is_guessed and only_its_edge))
+def of_trace(trace: Trace, options: CheckOptions, base: int) -> Verdict | None:
+    """Return the verdict on what a program showed, or else held. None if that is not Life."""
+    held = [
+        [value.data for value in trace.values(stop, path) if np.ndim(value.data) == 2]
+        for stop in sorted(trace.lively)
+        for path in trace.visits[stop][-1]
+    ]
+    found = _of_shown(trace, options, base)
+    if found is None and held:
+        all_held = (film for arrays in held for film in films.of_arrays(arrays))
+        found = films.judge(all_held, options, base, is_held=True)
+    if found is None or (
+        is_wrong(found) and trace.user.guessed and found.mistake in FROM_A_SETTING
     ):
-        text = _(
-            "{name} goes wrong, but that may come from how it was called. Add a line that calls it "
-            "on a board, as your program would."
-        )
-        return not_judged(text.format(name=printable(way.name) or _("the function")))
-    if not way.name:
-        return first
-    note = _("The step is {name}.").format(name=printable(way.name))
-    return replace(first, explanation=f"{first}\n{note}")
+        return None
+    if found and trace.has_failed_by_itself:
+        return _stopped(_("its frames are right"), trace)
+    return noted(found, _("It was watched as it ran."))
 
 
-def _kindest(ways: list[Way], question: Question, base: int) -> Verdict:
-    """Return the verdict on the first shape for which all is right, or a mistake explains all."""
-    verdicts = []
-    for way in ways:
-        verdicts.append(trying.judge(way, question, base))
-        if verdicts[-1] or verdicts[-1].mistake not in (None, "outer-ring"):
-            return verdicts[-1]
-    return verdicts[0]
+def _of_calls(
+    steps: list[Step], options: CheckOptions, of_its_run: CheckOptions, base: int
+) -> tuple[Step | None, Verdict]:
+    """Judge the outermost calls: one that another goes through may be only a part of the work."""
+    loops = [step for step in steps if step.is_loop]
+    functions = [step for step in steps if not step.is_loop]
+    inner = {name for step in functions for name in step.entered}
+    functions = [step for step in functions if step.call.name not in inner or step.takes_edge]
+    judged = [(step, _of_step(step, options, bool(loops), base)) for step in functions]
+    for loop in loops:
+        parts = [(s, v) for s, v in judged if s.call.name in loop.entered and v.conclusive]
+        tried = replace(loop, boards=3) if parts else loop
+        whole = trials.judge(tried, _on_its_own_size(loop, of_its_run), base)
+        # A function speaks for its loop if it says the same, or knows more.
+        if not any(_speaks_for(s, v, whole) for s, v in parts):
+            judged = [(loop, whole), *(each for each in judged if each not in parts)]
+    if len({found.ok for _step, found in judged if found.conclusive}) > 1:
+        shown = {f"--call {shlex.quote(str(step.call))}": found for step, found in judged}
+        return None, _disagreement(_("it has several steps, which disagree. Choose one:"), shown)
+    step, found = max(judged, key=lambda each: (each[1].conclusive, each[0].takes_edge))
+    if (
+        found and found.edge and found.edge not in options.edges
+    ):  # a loop's own, and not the one asked for
+        step, found = next(((s, v) for s, v in judged if s.takes_edge), (step, found))
+    if found and options.shape and not any(_has_size(s, v, options) for s, v in judged):
+        return _resized(steps, step, options, base)
+    return step, found
 
 
-def _no_step(reasons: dict[str, str], trouble: str) -> Verdict:
+def _of_step(step: Step, options: CheckOptions, has_a_loop: bool, base: int) -> Verdict:
+    """Small boards are quicker, and will do if they are right and a loop will try the large one."""
+    if has_a_loop and step.can_resize and step.shape and math.prod(step.shape) > 400:
+        small = replace(step, shape=None, has_ring=rings.readings(step, options)[0])
+        if found := trials.judge(small, options, base):
+            return found
+    return trials.judge(step, _on_its_own_size(step, options), base)
+
+
+def _speaks_for(step: Step, found: Verdict, whole: Verdict) -> bool:
+    if not whole.conclusive or (step.takes_edge and (whole or not found)):
+        return True
+    return (found.ok, found.mistake, found.edge) == (whole.ok, whole.mistake, whole.edge)
+
+
+def _on_its_own_size(step: Step, options: CheckOptions) -> CheckOptions:
+    """Return the options without a size that is not the step's own."""
+    if not step.shape or not options.shape:
+        return options
+    rows, cols = options.shape
+    may_have_ring = rings.readings(step, replace(options, shape=None))[-1] or (
+        options.bordered is None and not rings.computes_its_rim(step, options)
+    )
+    shapes = [(rows, cols)] * (not options.bordered) + [(rows + 2, cols + 2)] * may_have_ring
+    return options if step.shape in shapes else replace(options, shape=None)
+
+
+def _has_size(step: Step, found: Verdict, options: CheckOptions) -> bool:
+    return bool(found) and not step.on_plane and bool(_on_its_own_size(step, options).shape)
+
+
+def _resized(
+    steps: list[Step], main: Step, options: CheckOptions, base: int
+) -> tuple[Step, Verdict]:
+    """Judge a step on the size that was asked for, if it is seen to take another than its own."""
+    assert options.shape
+    rows, cols = options.shape
+    for step in (step for step in steps if step.can_resize and not step.on_plane):
+        has_ring = rings.readings(step, replace(options, shape=None))[0]
+        free = replace(step, shape=None, has_ring=has_ring)
+        if rows == cols or not step.call.has("size"):
+            found = trials.judge(free, options, base)
+            if found or trials.judge(free, replace(options, shape=(cols + 1, cols + 1)), base):
+                return step, found
+    text = _("it is right on its own board, but could not be tried on {size}. Set that size in it.")
+    return main, replace(not_judged(text.format(size=dimensions(rows, cols))), call=str(main.call))
+
+
+def _fault_in_its_run(
+    steps: list[Step], step: Step, found: Verdict, trace: Trace, options: CheckOptions, base: int
+) -> Verdict | None:
+    """Return what speaks against a program whose step is right, if anything does."""
+    own = np.array(step.own)
+    loose = replace(options, shape=None, start=None, bordered=found.bordered)
+    advances = len({board.tobytes() for board in step.own}) > 1
+    if len(step.own) >= 3 and not advances and _is_stuck(step):
+        return films.never_advances(_("Its step is right, but always gets the same board."))
+    edges = tuple(Edge) if step.on_plane else options.edges
+    used = films.judge([own], replace(loose, edges=edges), base, is_held=True) if advances else None
+    if used is not None and is_wrong(used):
+        return noted(used, _("Its step is right, but the boards that it runs through are not."))
+    shown = _of_shown(trace, replace(loose, bordered=None), base, step)
+    if shown is not None and is_wrong(shown) and (shown.mistake or not advances):
+        return noted(shown, _("Its step is right, but what it shows is not."))
+    if trace.has_failed_by_itself and not (advances or options.call):
+        return _stopped(_("its step is right"), trace)
+    return _of_start(step, found, trace, options, base) if options.start else None
+
+
+def _is_stuck(step: Step) -> bool:
+    """Return whether the program gets no further from a soup, either."""
+    assert isinstance(step.run, Candidate)
+    with suppress(CallError):
+        later = step.run.follow(soup(step.shape or (12, 12), 0.4, 0))
+        return len(later) >= 2 and len({board.tobytes() for board in later}) == 1
+    return False
+
+
+def _of_shown(
+    trace: Trace, options: CheckOptions, base: int, step: Step | None = None
+) -> Verdict | None:
+    for shown in (films.of_arrays(trace.drawn), printed.films(trace.printed, options.symbols)):
+        found = films.judge(shown, options, base)
+        is_idle = found is not None and found.mistake == "never-advances" and trace.user.prompts
+        if found is not None and (not is_idle or (step and step.call.name in trace.lively)):
+            return found
+    return None
+
+
+def _of_start(
+    step: Step, found: Verdict, trace: Trace, options: CheckOptions, base: int
+) -> Verdict | None:
+    """Check the first board that the step got, or else the first that was shown."""
+    options = replace(options, edges=tuple(Edge))
+    if step.own and not step.on_plane:
+        first = frames.judge(step.own[0][None], base, replace(options, bordered=found.bordered))
+        if first.mistake != "wrong-start":
+            return None
+        return None if _of_shown(trace, replace(options, bordered=None), base) else first
+    shown = _of_shown(trace, options, base)
+    if shown is None:
+        return not_judged(_("its step is right, but no start was seen, so --start was not tried."))
+    return None if shown else shown
+
+
+def _stopped(so_far: str, trace: Trace) -> Verdict:
+    text = _(
+        "{so_far}, but when the program is run, {trouble}. Mend that, or check the step alone, as "
+        "in `life check FILE:step`."
+    )
+    return not_judged(text.format(so_far=so_far, trouble=trace.error))
+
+
+def _disagreement(heading: str, verdicts: Mapping[str, Verdict]) -> Verdict:
+    lines = [
+        f"  {printable(choice)}  {found.explanation.partition(chr(10))[0]}"
+        for choice, found in verdicts.items()
+    ]
+    return not_judged("\n".join([heading, *lines]))
+
+
+def _no_step(inference: Inference, runner: Runner) -> Verdict:
+    missing, deadline = runner.missing, runner.deadline
+    text = _("no step was found in it, and it showed no generations.")
+    reasons = {name: why for name, why in inference.reasons.items() if name in inference.functions}
     if len(reasons) == 1:
         [(name, reason)] = reasons.items()
         text = _("{name} could not be used as a step: {reason}.")
-        text = text.format(name=printable(name) or _("the function"), reason=reason)
-    else:
-        text = _("no step was found in it, and it showed no generations.")
+        text = text.format(name=printable(name), reason=reason)
+    if time.monotonic() > deadline or inference.trace.is_too_slow:
+        text += " " + _("The time ran out; make its board smaller, or raise --timeout.")
+    trouble = None if inference.trace.arguments else inference.trace.error
+    if missing:
+        trouble = CallError(
+            _("it needs {module}; install that").format(module=printable(missing[0]))
+        )
     if trouble:
         text += "\n" + _("When it was run, {trouble}").format(trouble=trouble)
-    advice = _(
-        "Name the step, as in `life check FILE:next_generation`; or save the frames, and check "
-        "those."
-    )
+    if _STARTS.intersection(name.lower() for name in inference.functions):
+        advice = _("To try the exercise's functions one by one, use `life grade`.")
+    else:
+        advice = _(
+            "Say how its step is called, as in --call 'step(board, rows, cols)'; or how it is run, "
+            "with --run and --input."
+        )
     return not_judged(f"{text}\n{advice}")

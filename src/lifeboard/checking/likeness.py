@@ -44,6 +44,8 @@ def of(steps: Steps, rule: Rule) -> Likeness:
     score = float(after[due == 1].mean() + 1 - after[due == 0].mean()) / 2
     if score == 1:
         return Likeness(Kind.EXACT, 1)
+    if (step(1 - steps.before, rule=rule)[inner] != after).all():  # dead is taken for alive
+        return Likeness(Kind.NOTHING, score)
     if any(diagnose([steps], Edge.DEAD, rule, name, margin) for name in INNER_MISTAKES):
         return Likeness(Kind.EXPLAINED, score)
     squares = sum(cells.astype(int) << bit for bit, cells in enumerate(around(steps.before)))

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections import Counter
 from pathlib import Path
 from typing import Any
 
@@ -17,10 +18,12 @@ from ..model.pattern import pattern_of
 from ..support.arguments import cell_array
 from ..support.decoding import decode
 from ..support.errors import LifeError, question_in
-from ..support.limits import require_memory
+from ..support.limits import in_bytes, require_memory
 from ..support.text import printable
 
 _TABLES = (".csv", ".tsv", ".txt", ".dat", ".npy", ".mat", ".png", "")
+_FORMATS = (".npy", ".npz", ".mat", ".json", ".png", ".gif", ".xlsx", ".gz", ".zip", ".rle")
+_MAX_TEXT = 16 << 20
 
 
 def load(text: str) -> tuple[NDArray[Any], int]:
@@ -49,9 +52,21 @@ def load(text: str) -> tuple[NDArray[Any], int]:
         return frames, int(from_matlab)
 
 
+def text_in(name: str) -> str:
+    """Return what a program may have printed into a file; "" if that has a format of its own."""
+    path = Path(name)
+    if path.suffix.lower() in _FORMATS or not path.is_file():
+        return ""
+    with reading.naming(name):
+        if path.stat().st_size > _MAX_TEXT:
+            raise LifeError(f"printed frames may have {in_bytes(_MAX_TEXT)}; print fewer of them")
+        return decode(path.read_bytes())
+
+
 def has_tables(folder: Path) -> bool:
-    """Return whether a folder has several numbered tables."""
-    return len(_tables(folder)) > 1
+    """Return whether a folder has tables of one name, with three or more numbers."""
+    names = Counter(re.sub(r"\d+", "", path.name) for path in _tables(folder))
+    return max(names.values(), default=0) > 2
 
 
 def _tables(folder: Path) -> dict[Path, tuple[int, ...]]:

@@ -1,12 +1,41 @@
 """Whether the outermost cells of some boards are the ring of an edge, or a part of the board."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from ..cells.bits import Cells
 from ..cells.topology import Edge
-from ..model.arrays import step
-from ..rules.rule import Rule
+from ..model.arrays import step as next_generation
 from .mistakes import ringed
+from .steps import CheckOptions, Step
+
+
+def readings(step: Step, options: CheckOptions) -> list[bool]:
+    """Return whether a step's boards have a ring. If a second reading follows, it is right too."""
+    if step.on_plane or options.bordered is not None or step.has_ring is not None:
+        return [not step.on_plane and bool(step.has_ring or options.bordered)]
+    if options.shape and step.shape:
+        return [step.shape != options.shape]
+    before, after = step.sample
+    if after.shape != before.shape:
+        return [after.shape == inside(before).shape]
+    if computes_its_rim(step, options):
+        return [False]
+    own = np.array(step.own) if step.own else before[:0]
+    is_proper = is_dead(own) or is_shown_by(own, own)
+    if is_dead(after ^ before):  # it keeps them, and only its caller can show what they are
+        return [len(own) > 0 and is_proper]
+    if is_dead(after):
+        return [is_proper and not options.shape]
+    is_shown = is_shown_by(after, after) or is_shown_by(after, before)
+    return [True] if is_shown else [False, True]
+
+
+def in_order(edges: Sequence[Edge], step: Step) -> list[Edge]:
+    """Return the edges, first those whose ring the program's own boards have."""
+    own = [*(step.own[1:] or step.own), *step.sample[1][: step.is_loop]]
+    return sorted(edges, key=lambda e: sum((b != ringed(inside(b), e)).any() for b in own))
 
 
 def inside(boards: Cells) -> Cells:
@@ -44,10 +73,11 @@ def is_shown_by(boards: Cells, sources: Cells) -> bool:
     return showing >= 2
 
 
-def has_a_computed_side(before: Cells, after: Cells, rule: Rule) -> bool:
+def computes_its_rim(step: Step, options: CheckOptions) -> bool:
     """Return whether the cells of some side follow the rule, as those of a ring would not."""
-    rights = [sides(step(before, edge=edge, rule=rule)) for edge in Edge]
-    return any(
+    before, after = step.sample
+    rights = [sides(next_generation(before, edge=edge, rule=options.rule)) for edge in Edge]
+    return after.shape == before.shape and any(
         (side & right[index]).sum() > 0.7 * (side | right[index]).sum()
         for index, side in enumerate(sides(after))
         for right in rights

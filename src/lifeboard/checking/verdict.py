@@ -1,7 +1,8 @@
 """What `check` says, and how it explains a wrong step."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import combinations
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -31,6 +32,7 @@ class Verdict:
         mistake: the name of a mistake that explains all of the run, if one does.
         edge: by which it was judged; None if several fit.
         bordered: whether the frames were taken to include the edge ring.
+        call: by which the program's step was tried, as `call=` takes it; else None.
     """
 
     ok: bool
@@ -41,6 +43,7 @@ class Verdict:
     mistake: str | None = None
     edge: Edge | None = None
     bordered: bool = False
+    call: str | None = None
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "cells", [(row, col) for row, col in self.cells or ()])
@@ -58,6 +61,16 @@ def not_judged(reason: str) -> Verdict:
     """Return the verdict for when there is doubt. The `reason` also says what to try next."""
     text = _("Not judged: {reason}").format(reason=reason)
     return Verdict(ok=False, conclusive=False, explanation=text)
+
+
+def noted(found: Verdict, note: str) -> Verdict:
+    """Return a verdict with one more line."""
+    return replace(found, explanation=f"{found}\n{note}")
+
+
+def is_wrong(found: Verdict) -> bool:
+    """Return whether a verdict is Wrong, rather than Right or not judged."""
+    return found.conclusive and not found.ok
 
 
 class Reading(NamedTuple):
@@ -94,15 +107,22 @@ def cause(mistake: str | None, advice: str, faults: Iterable[Cells]) -> str:
     """Name the mistake, or for want of a known one, say where the faults lie."""
     if mistake:
         return _("The mistake ({mistake}): {advice}").format(mistake=mistake, advice=advice)
-    depth, total = 0, 0
-    for wrong in faults:
-        rows, cols = np.nonzero(wrong.any(axis=0))
-        inward = [rows, cols, wrong.shape[1] - 1 - rows, wrong.shape[2] - 1 - cols]
-        depth = max(depth, np.min(inward, axis=0).max(initial=0) + 1)
-        total += int(wrong.sum())
-    where = {1: _("all in the outermost cells"), 2: _("all within two cells of the edge")}
+    inward = np.concatenate([_inward(wrong) for wrong in faults], axis=1)
+    names = _("the top"), _("the bottom"), _("the left side"), _("the right side")
+    where = _("also far from the edge")
+    for depth, words in ((2, _("all within two cells of {sides}")), (1, _("all along {sides}"))):
+        choices = (sides for count in (1, 2, 3, 4) for sides in combinations(range(4), count))
+        if sides := next((s for s in choices if (inward[list(s)].min(axis=0) < depth).all()), None):
+            listed = _(" and ").join(names[side] for side in sides)
+            where = words.format(sides=listed if len(sides) < 4 else _("the edge"))
     text = _("No common mistake explains all of it. In all, {cells} went wrong, {where}.")
-    return text.format(cells=_cells(total), where=where.get(depth, _("also far from the edge")))
+    return text.format(cells=_cells(inward.shape[1]), where=where)
+
+
+def _inward(wrong: Cells) -> NDArray[Any]:
+    """Return how far each wrong cell is from the top, the bottom, the left and the right."""
+    _steps, rows, cols = np.nonzero(wrong)
+    return np.array([rows, wrong.shape[1] - 1 - rows, cols, wrong.shape[2] - 1 - cols])
 
 
 def _cells(count: int) -> str:

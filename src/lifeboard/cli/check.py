@@ -24,7 +24,9 @@ right, 1 if one is wrong, and else 2 if one cannot be judged.
 
 life check game_of_life.m
 life check frames.mat --edge periodic --start glider
-life check solution.py:next_generation
+life check solution.py --call 'next_generation(board, rows, cols)'
+life check life.c --input '{rows} {cols}\\n{board}' --symbols .#
+./life | life check -
 life check submissions/*.npy
 """
 
@@ -34,8 +36,8 @@ def check(
         list[str],
         Argument(
             metavar="FILE...",
-            help="A program (.py, .ipynb, .m, or a folder of .m), with :FUNCTION to name its step; "
-            "or frames (.npy, .mat, or a folder of numbered tables).",
+            help="A program's file or folder, with :FUNCTION for that function alone; or frames "
+            "(.npy, .mat, numbered tables, printed text, or - for standard input).",
         ),
     ],
     edge: Annotated[
@@ -58,6 +60,25 @@ def check(
     rule: Annotated[
         str, Option("--rule", metavar="RULE", help="The rule that was asked for.")
     ] = "B3/S23",
+    call: Annotated[
+        str | None,
+        Option("--call", metavar="CALL", help="How the step is called: 'step(board, rows, cols)'."),
+    ] = None,
+    build: Annotated[
+        str | None, Option(metavar="COMMAND", help="What builds the program (its usual compiler).")
+    ] = None,
+    run: Annotated[
+        str | None, Option(metavar="COMMAND", help="What runs it: './life {file} {generations}'.")
+    ] = None,
+    template: Annotated[
+        str | None,
+        Option(
+            "--input", metavar="TEXT", help="The start that it reads: '{rows} {cols}\\n{board}'."
+        ),
+    ] = None,
+    symbols: Annotated[
+        str | None, Option(metavar="TEXT", help="Its dead and its live cell: '.#' or '0 1' (01).")
+    ] = None,
     timeout: Annotated[
         float, Option(metavar="SECONDS", help="The time that a program gets.")
     ] = TIMEOUT,
@@ -68,7 +89,7 @@ def check(
     header: options.Header = None,
     alive: options.Alive = None,
 ) -> None:
-    """Check your own Life program, in Python or Matlab, or its frames."""
+    """Check your own Life program, in any language, or its frames."""
     from ..checking import check as checking
     from ..checking.language import speaking
     from ..checking.verdict import not_judged
@@ -82,15 +103,19 @@ def check(
     shape = None if size is None else spelling.size(size)
     names, verdicts = [name for text in files for name in _expanded(text)], []
     for name in names:
-        is_code = checking.program_named(name)  # it has no start, but the frames beside it may
         try:
             verdict = checking.check(
                 name,
                 edge=wanted_edge,
-                start=None if is_code else due,
+                start=due,
                 size=shape,
                 bordered=bordered,
                 rule=wanted_rule,
+                call=call,
+                build=build,
+                run=run,
+                input=template and template.replace("\\n", "\n"),
+                symbols=symbols,
                 timeout=timeout,
                 language=language,
             )

@@ -16,7 +16,7 @@ MAX_SPELLED = 1 << 30  # live cells in the runs of an RLE
 
 # What `identify` and `check` allow, unless they are told otherwise.
 MAX_GENERATIONS = MAX_POPULATION = 100_000
-TIMEOUT = 20.0
+TIMEOUT = 60.0
 
 SOLVING_TIMEOUT = 60  # seconds
 

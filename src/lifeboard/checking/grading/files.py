@@ -16,7 +16,7 @@ from ...support.errors import LifeError
 from ...support.limits import in_bytes
 from ...support.text import printable
 from ..language import _
-from ..process import is_within
+from ..runners.process import is_within
 
 CODE = (".m", ".py", ".ipynb")
 

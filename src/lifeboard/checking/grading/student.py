@@ -13,10 +13,9 @@ from pathlib import Path
 from typing import TypeVar
 
 from ...support.errors import LifeError
-from ...support.limits import TIMEOUT
 from ...support.text import printable
 from ..language import _
-from . import matlab, python
+from . import program
 from .exercise import PARAMETERS
 from .files import File, Unpacker
 from .judge import Habits, Judge
@@ -25,6 +24,7 @@ from .versions import Version, versions_in
 
 SECONDS = 5.0  # for all the calls of one function, which take a right one under a tenth of that
 MOST_VERSIONS = 5
+_LOADING = 20.0  # seconds
 
 _Result = TypeVar("_Result")
 
@@ -95,7 +95,6 @@ def _parts(
     version: Version, folder: Path, is_complete: bool, stop: threading.Event
 ) -> dict[str, Part]:
     """Judge each function. After one that does not come back, start afresh for the others."""
-    opened = matlab.opened if version.is_matlab else python.opened
     parts: dict[str, Part] = {}
     habits = Habits()
     while waiting := [name for name in PARAMETERS if name not in parts]:
@@ -104,9 +103,9 @@ def _parts(
             # The process is ended first, and that sets free a thread that waits for it.
             with (
                 ThreadPoolExecutor(1) as thread,
-                opened(folder, version.files, 2 * TIMEOUT + SECONDS * len(waiting)) as program,
+                program.opened(folder, version, 2 * _LOADING + SECONDS * len(waiting)) as running,
             ):
-                judge = _within(TIMEOUT, thread, partial(Judge, program, habits), stop)
+                judge = _within(_LOADING, thread, partial(Judge, running, habits), stop)
                 for name in waiting:
                     at_stake = [name]
                     if name in judge.parameters:

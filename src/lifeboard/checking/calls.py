@@ -1,0 +1,94 @@
+"""A call of a program's step, as a user would type it: `step(board, rows, cols) -> in place`."""
+
+import ast
+import re
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from ..support.errors import LifeError, did_you_mean
+from ..support.text import quoted
+
+BOARDS = ("board", "ringed", "cells")
+SIZES = ("rows", "cols", "size")
+OWN = "..."  # stands for whatever the program itself passes
+WORDS = (*BOARDS, *SIZES, "edge", "generations", "row", "col", "state", "count")
+RESULTS = ("next", "in place", "ringed", "count", "state", "start")
+
+_LOOP = re.compile(r"line \d+(?: of .+)?")
+_CALL = re.compile(r"\s*(?P<call>.+?)\s*(?:->\s*(?P<gives>[\w ]+?)\s*)?", re.S)
+_AS_IN_PYTHON = {"true": "True", "false": "False"}
+
+
+class Call(NamedTuple):
+    """A function with its arguments; or, with none, one pass through the loop of that `name`.
+
+    Attributes:
+        arguments: each a word, `OWN` or a literal, and perhaps after a keyword and "=".
+    """
+
+    name: str
+    arguments: tuple[str, ...] | None = None
+    gives: str = "next"
+
+    def __str__(self) -> str:
+        if self.arguments is None:
+            return self.name
+        arrow = "" if self.gives == "next" else f" -> {self.gives}"
+        return f"{self.name}({', '.join(self.arguments)}){arrow}"
+
+    def has(self, *words: str) -> bool:
+        """Return whether one of these words is an argument."""
+        return any(each in words for each in self.bound([]).values())
+
+    def bound(self, parameters: Sequence[str]) -> dict[str, str]:
+        """Return the arguments by their parameters. One that has none goes by its position."""
+        bound = {}
+        for place, text in enumerate(self.arguments or ()):
+            keyword = re.match(r"(\w+)=(.*)", text, re.S)
+            name = parameters[place] if place < len(parameters) else str(place)
+            bound[keyword[1] if keyword else name] = keyword[2] if keyword else text
+        return bound
+
+    def renamed(self, words: dict[str, str]) -> "Call":
+        """Return the call with other words for some arguments."""
+        return self._replace(arguments=tuple(words.get(a, a) for a in self.arguments or ()))
+
+    def with_arguments(self, changes: dict[int, str]) -> "Call":
+        """Return the call with other arguments at some positions."""
+        arguments = enumerate(self.arguments or ())
+        return self._replace(arguments=tuple(changes.get(at, text) for at, text in arguments))
+
+
+def parse(text: str) -> Call:
+    """Return the call that a user has typed."""
+    example = "write it as in 'step(board, rows, cols)' or 'update(board) -> in place'"
+    found = _CALL.fullmatch(text) if isinstance(text, str) else None
+    if found and _LOOP.fullmatch(found["call"]):
+        return Call(found["call"])
+    try:
+        tree = ast.parse(found["call"] if found else "", mode="eval").body
+    except (SyntaxError, ValueError):
+        tree = None
+    if not found or not isinstance(tree, ast.Call):
+        raise LifeError(f"{quoted(text)} is no call; {example}")
+    if (gives := found["gives"] or "next") not in RESULTS:
+        raise LifeError(f"a call cannot give {quoted(gives)}; choose from {', '.join(RESULTS)}")
+    arguments = [*map(_argument, tree.args)]
+    arguments += (f"{each.arg}={_argument(each.value)}" for each in tree.keywords)
+    return Call(ast.unparse(tree.func), tuple(arguments), gives)
+
+
+def literal(text: str) -> Any:
+    """Return the value of an argument that is no word."""
+    return ast.literal_eval(text)
+
+
+def _argument(node: ast.expr) -> str:
+    text = _AS_IN_PYTHON.get(text := ast.unparse(node), text)
+    try:
+        return text if text in WORDS or literal(text) is ... else repr(literal(text))
+    except ValueError:
+        raise LifeError(
+            f"the argument {quoted(text)} is unknown{did_you_mean(text, WORDS)}; give a literal, "
+            f"or one of {', '.join(WORDS)}"
+        ) from None

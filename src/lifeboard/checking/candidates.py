@@ -1,0 +1,169 @@
+"""Carrying out a call: putting a board in, running a function or a loop, and reading a board."""
+
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from itertools import product
+
+import numpy as np
+
+from ..cells.bits import Cells
+from ..cells.topology import Edge
+from ..model.arrays import step
+from ..rules.rule import Rule
+from . import calls
+from .calls import Call
+from .encodings import Encoding
+from .language import _
+from .runners.runner import BOTTOM, CallError, Event, LeftLoopError, Runner, TooSlowError, Value
+from .steps import Shape
+from .trace import Trace
+
+Maker = tuple[str, Mapping[str, Value]]  # a class, and its arguments
+
+EDGE_VALUES = ((1, 2, 3), ("dead", "alive", "periodic"), ("dead", "alive", "wrap"))
+
+
+def arguments_of(
+    call: Call, parameters: Sequence[str], board: Value, shape: Shape, **words: object
+) -> dict[str, Value]:
+    """Return the values for a call's arguments, with a board of that `shape`, ring and all."""
+    rows, cols = (side - 2 * call.has("ringed") for side in shape)
+    words = {"rows": rows, "cols": cols, "size": rows, "generations": 1, "edge": 1} | words
+    known = {word: Value("literal", each) for word, each in words.items()}
+    known |= dict.fromkeys(calls.BOARDS, board) | {calls.OWN: Value("other")}
+    return {
+        name: known[text] if text in known else Value("literal", calls.literal(text))
+        for name, text in call.bound(parameters).items()
+    }
+
+
+class NoBoardError(CallError):
+    """A function gives a number and changes nothing, as one that counts neighbours does."""
+
+
+@dataclass
+class Candidate:
+    """A call, with a guess at how the board is held.
+
+    Attributes:
+        puts: the variables that get the board, apart from the arguments.
+        reads: where the next board is. Of several buffers, it is in the first that has changed.
+        edge_values: what is passed for each edge.
+        seconds: that one call may take.
+        maker: makes the object for each call of a method, if the program has made none.
+        is_seen: whether the program has made this call itself.
+        entered: the stops that the last call has passed.
+    """
+
+    runner: Runner
+    trace: Trace
+    call: Call
+    parameters: Sequence[str]
+    encoding: Encoding
+    puts: Sequence[str] = ()
+    reads: Sequence[str] = ()
+    edge_values: Sequence[object] = EDGE_VALUES[0]
+    seconds: float = 1
+    maker: Maker | None = None
+    is_seen: bool = False
+    entered: set[str] = field(default_factory=set)
+
+    @property
+    def targets(self) -> list[str]:
+        """All the variables that get the board."""
+        bound = self.call.bound(self.parameters)
+        return [*(name for name in bound if bound[name] in calls.BOARDS), *self.puts]
+
+    def __call__(self, board: Cells, edge: Edge) -> Cells:
+        return self.read(self._outputs(board, edge), board)
+
+    def reading(self, board: Cells, edge: Edge, rule: Rule) -> tuple["Candidate", Cells]:
+        """Make the call, and look for the next board. Return a candidate that reads it, and it."""
+        outputs, due = self._outputs(board, edge), step(board, rule=rule)
+        results = [[path] for path in outputs if path.startswith("result")]
+        others = [self.targets, *([path] for path in outputs if not path.startswith("result"))]
+        stated = self.call.arguments and self.call.gives == "in place"
+        result, found = outputs.get("result", Value("literal")), []
+        is_number = isinstance(result.data, int | float) and not self.puts
+        encodings = dict.fromkeys([self.encoding, replace(self.encoding, third_is_alive=False)])
+        for reads, encoding in product(others if stated else [*results, *others], encodings):
+            with suppress(CallError):
+                other = replace(self, reads=reads, encoding=encoding)
+                after = other.read(outputs, board)
+                whole = np.pad(after, 1) if np.all(np.add(after.shape, 2) == due.shape) else after
+                if whole.shape == due.shape and (whole != board).any():
+                    score = np.mean((whole == due)[1:-1, 1:-1])
+                    # Many states may be colours, or else they are counts of neighbours.
+                    states = max(len(np.unique(outputs[p].data)) for p in reads if p in outputs)
+                    is_plain = encoding.has_places or states <= 3
+                    found += [(score, other, after)] * bool(is_plain or score == 1)
+        if found and ((best := max(found, key=lambda each: each[0]))[2].any() or not is_number):
+            return best[1:]
+        if result.kind != "literal" or result.data is not None:
+            try:
+                after = self.encoding.decode(result, board.shape)
+            except CallError as error:
+                raise (NoBoardError if is_number else CallError)(str(error)) from None
+            if after.shape != board.shape:
+                raise CallError(_("it returns a board of another size"))
+        raise CallError(_("the board never changes; return the new one"))
+
+    def follow(self, board: Cells) -> list[Cells]:
+        """Run the program with a board put in at the first call. Return those of later calls."""
+        given: list[list[Value]] = []
+        put = dict.fromkeys(self.targets, self.encoding.encode(board))
+        event = self._next_stop(self.trace.again(self.runner, [self.call.name]))
+        while event.kind == "stop" and len(given) < 8:
+            event, put = self._next_stop(self.runner.resume(put)), {}
+            given.append([event.values[path] for path in self.targets if path in event.values])
+        films = [self.encoding.film(values) for values in zip(*filter(None, given), strict=False)]
+        return max(films, key=lambda film: len({each.tobytes() for each in film}), default=[])
+
+    def read(self, outputs: Mapping[str, Value], board: Cells) -> Cells:
+        """Return the next board, from the variables after a call."""
+        values = (outputs.get(path, Value("other")) for path in self.reads)
+        boards = (self.encoding.decode(value, board.shape) for value in values)
+        return next((each for each in boards if not np.array_equal(each, board)), board)
+
+    def _outputs(self, board: Cells, edge: Edge) -> dict[str, Value]:
+        value = self.encoding.encode(board)
+        put = dict.fromkeys(self.puts, value)
+        if self.call.arguments is None:
+            return self._pass(put)
+        if self.maker:
+            self.runner.call(*self.maker, seconds=self.seconds)
+        edge_value = self.edge_values[list(Edge).index(edge)]
+        arguments = arguments_of(self.call, self.parameters, value, board.shape, edge=edge_value)
+        end = self.runner.call(self.call.name, arguments, put, self.seconds)
+        self.entered = set(end.counts)
+        return end.values
+
+    def _pass(self, put: Mapping[str, Value]) -> dict[str, Value]:
+        """Return the variables after one pass through the loop. It may have to be begun again."""
+        runner, name = self.runner, self.call.name
+        for top in self._tops():
+            bottom = self._next_stop(runner.resume(put))
+            if bottom.error:
+                raise bottom.error
+            if bottom.stop == name + BOTTOM:
+                self.entered = {k for k, n in bottom.counts.items() if n > top.counts.get(k, 0)}
+                return bottom.values
+        raise LeftLoopError(_("it leaves its loop"), is_sure=False)
+
+    def _tops(self) -> Iterator[Event]:
+        runner, name = self.runner, self.call.name
+        is_within = runner.paused_at == name + BOTTOM
+        if is_within and (top := self._next_stop(runner.resume())).stop == name:
+            yield top
+        if (top := self._next_stop(self.trace.again(runner, [name, name + BOTTOM]))).stop == name:
+            yield top
+
+    def _next_stop(self, event: Event) -> Event:
+        deadline = min(self.runner.deadline, time.monotonic() + self.seconds)
+        while event.kind not in ("stop", "end") and time.monotonic() < deadline:
+            event = self.runner.resume()
+        if event.kind not in ("stop", "end") or time.monotonic() > self.runner.deadline:
+            raise TooSlowError
+        return event

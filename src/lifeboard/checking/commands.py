@@ -1,0 +1,271 @@
+"""A command as a step: a start is written as its template says, and the next board is read back."""
+
+import re
+import shlex
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import partial
+from itertools import dropwhile, permutations, product, takewhile
+from typing import NamedTuple
+
+import numpy as np
+
+from ..cells.bits import Cells
+from ..cells.topology import Edge
+from ..model.arrays import step as next_generation
+from ..model.board import Board
+from ..support.errors import LifeError, did_you_mean
+from ..support.text import dimensions, quoted
+from . import films, judging, likeness, printed, rings
+from .calls import Call
+from .coverage import soup
+from .language import _
+from .likeness import Kind
+from .mistakes import Steps, ringed
+from .printed import Layout
+from .runners.command import START_FILE, Command, Output
+from .runners.runner import CallError, LeftLoopError
+from .runners.user import User, data_file
+from .steps import CheckOptions, Shape, Step
+from .trace import Trace
+from .verdict import Verdict, is_wrong, not_judged, noted
+
+_STARTS = ("board", "rowcol", "xy", "rowcol1", "xy1")
+_FIELDS = ("rows", "cols", "generations", "count", "file", *_STARTS)
+_FIELD = re.compile(r"\{(\w+)\}")
+_WORKERS = 6  # more than there are cores, since many programs sleep after each frame
+_WATCHING = 3  # seconds, after which a few frames will do
+_WATCHED_TEXT = 200_000  # characters, likewise
+_GENERATIONS = 20  # of a whole run
+
+# How a frame may lie on the screen.
+_TURNS: list[Callable[[Cells], Cells]] = [np.asarray, np.flipud, np.transpose]
+
+
+def check_template(run: str | None, template: str | None) -> None:
+    """Refuse a word in braces that is unknown, and a start that could never reach the program."""
+    fields = _FIELD.findall(f"{run or ''} {template or ''}")
+    for word in (each for each in fields if each not in _FIELDS):
+        known = ", ".join(f"{{{each}}}" for each in _FIELDS)
+        raise LifeError(f"there is no {{{word}}}{did_you_mean(word, _FIELDS)}; there are {known}")
+    if "file" in fields and (template is None or "{file}" not in (run or "")):
+        raise LifeError("{file} needs both an input to write, and a run that has {file} in it")
+
+
+def has_shown_enough(text: str, seconds: float) -> bool:
+    """Return whether a program that may never end has been watched for long enough."""
+    is_time = seconds > _WATCHING or len(text) > _WATCHED_TEXT
+    return is_time and any(len(film) > 4 for film in printed.films(text))
+
+
+def of_text(text: str, options: CheckOptions) -> Verdict | None:
+    """Return the verdict on the frames in a text, if it has any."""
+    return films.judge(printed.films(text, options.symbols), options, 0)
+
+
+def verdict(
+    command: Command, template: str | None, options: CheckOptions, seconds: float
+) -> Verdict:
+    """Return the verdict on a command. It meets test boards if it can be given a start."""
+    program = _Program(command, template, options, seconds)
+    if not set(_STARTS) & set(program.fields):
+        return program.watched()
+    failures: list[Verdict] = []
+    for shape in program.shapes():
+        if not isinstance(step := program.step(shape), Step):
+            failures.append(step)
+            continue
+        found = judging.of_steps([step], Trace(), replace(options, start=None), 0)
+        if found and failures and {"rows", "cols"} <= set(program.fields):
+            text = _("it is right on a square, so check the order of the rows and the columns.")
+            return noted(failures[0], text)
+        fault = program.fault_in_a_run(step, found) if found else None
+        return found if fault is None else replace(fault, call=found.call)
+    return failures[0]
+
+
+@dataclass
+class _Program:
+    command: Command
+    template: str | None
+    options: CheckOptions
+    seconds: float
+    own_shape: Shape | None = None  # in which it prints, whatever it is given
+    one: int = 1  # the `generations` that make one step
+    reader: "_Reader | None" = None
+    user: User = field(default_factory=User)
+
+    @property
+    def fields(self) -> list[str]:
+        return _FIELD.findall(" ".join([*self.command.words, self.template or ""]))
+
+    def shapes(self) -> Iterator[Shape]:
+        """Yield the shapes on which to try it first."""
+        is_square = ("rows" in self.fields) != ("cols" in self.fields)
+        if self.options.shape and is_square and len(set(self.options.shape)) > 1:
+            raise LifeError("an oblong size needs both {rows} and {cols}")
+        if self.options.shape:
+            rows, cols = (side + 2 * bool(self.options.bordered) for side in self.options.shape)
+            yield rows, cols
+        else:
+            yield from [(11, 14), (12, 12)][is_square:]
+            yield from filter(None, [self.own_shape])
+
+    def run(
+        self,
+        board: Cells,
+        generations: int,
+        is_enough: Callable[[str, float], bool] = has_shown_enough,
+    ) -> tuple[Output, User]:
+        symbols, places = self.options.symbols or "01", np.argwhere(board)
+        rows = (symbols[1:-1].join(symbols[-int(cell)] for cell in row) for row in board)
+        values = {"rows": len(board), "cols": board.shape[1], "count": len(places)}
+        texts = {"board": "\n".join(rows), "generations": str(generations), "file": START_FILE}
+        for name, pairs in (("rowcol", places), ("xy", places[:, ::-1])):
+            for first, word in enumerate((name, f"{name}1")):
+                texts[word] = "\n".join(f"{a + first} {b + first}" for a, b in pairs)
+
+        def fill(text: str) -> str:
+            return _FIELD.sub(lambda word: str((values | texts)[word[1]]), text)
+
+        start = self.template and fill(self.template)
+        file = START_FILE if start else data_file(self.command.folder)
+        user = replace(self.user, shape=(len(board), board.shape[1]), file=file)
+        return self.command.run(fill, start, user, is_enough, self.seconds / 2), user
+
+    def watched(self) -> Verdict:
+        """Return the verdict on what it prints from a start of its own."""
+        board = np.zeros(self.options.shape or User.shape, np.uint8)
+        output, user = self.run(board, _GENERATIONS)
+        if (
+            found := judging.of_trace(Trace(user=user, printed=output.text), self.options, 0)
+        ) is None:
+            found = _failed(_("it printed nothing like generations of Life"), output, user)
+        if not found.conclusive and (wiser := user.wiser(bool(output.error))):
+            self.user = wiser
+            return max(found, self.watched(), key=lambda each: each.conclusive)
+        return found
+
+    def step(self, shape: Shape) -> Step | Verdict:
+        """Find where in its output the next generation stands."""
+        board, rule = soup(shape, 0.4, 0), self.options.rule
+        # For one generation, some programs want a 1 and others a 2.
+        for one in (1, 2) if "generations" in self.fields else (1,):
+            self.one, (output, user) = one, self.run(board, one, partial(_has_moved, board.size))
+            readers = [*self._readers(output.text, board)]
+            found = [
+                (likeness.of(Steps(board[None], after[None]), rule), reader, after)
+                for reader in [each for each in readers if each.echoes] or readers
+                for after in reader.later(output.text, board)[:1]
+            ]
+            if found and (best := max(found, key=lambda each: each[0]))[0].kind > Kind.NOTHING:
+                break
+        else:
+            seen = of_text(self.run(board, _GENERATIONS)[0].text, self.options)
+            if seen is not None and is_wrong(seen) and not user.prompts:
+                return seen
+            reason = _("given a start of {size}, it printed nothing like the next generation")
+            return _failed(reason.format(size=dimensions(*shape)), output, user)
+        like, self.reader, after = best
+        # Only a program that shows its start proves that it has read that as it was meant.
+        is_sure = self.reader.echoes or ("board" in self.fields and like.kind > Kind.NEAR)
+        doubts = () if is_sure else (None, "transposed")
+        call, sample = Call(shlex.join(self.command.words)), (board[None], after[None])
+        return Step(call, self._next, sample, shape, doubts=doubts, workers=_WORKERS)
+
+    def fault_in_a_run(self, step: Step, found: Verdict) -> Verdict | None:
+        """Run it for some generations, which must agree with its step."""
+        assert self.reader and step.shape
+        board, reader = step.sample[0][0], self.reader
+        if self.options.start:
+            board = Board(self.options.start, step.shape, edge="dead").to_array()
+        if found.bordered:
+            board = ringed(rings.inside(board), found.edge or Edge.DEAD)
+        options = replace(self.options, start=None, shape=None, bordered=found.bordered)
+        text = self.run(board, self.one + 3, lambda text, _s: len(reader.later(text, board)) > 4)[
+            0
+        ].text
+        film = np.concatenate([[board], reader.later(text, board)])
+        if len(film) == 2 and "generations" in self.fields:  # it prints only the last
+            inner = rings.inside(film) if found.bordered else film
+            due = next_generation(inner[0], 4, edge=found.edge or Edge.DEAD, rule=options.rule)
+            text = _("Wrong: its first generation is right, but its fourth is not.")
+            is_right = np.array_equal(due, inner[1])
+            return None if is_right else Verdict(ok=False, generation=4, explanation=text)
+        seen = films.judge([film], options, 0, is_held=not films.is_stuck(film, options.rule))
+        if seen is not None and is_wrong(seen):
+            return noted(seen, _("Its first generation is right, but a later one is not."))
+        return None
+
+    def _readers(self, text: str, board: Cells) -> Iterator["_Reader"]:
+        """Yield the ways to read a text. A frame is taken to be turned only if the start is."""
+        shapes: Counter[Shape] = Counter()
+        for layout in printed.layouts(text, self.options.symbols):
+            shapes[layout.shape] += 1
+            for turn, top, left in product(_TURNS, range(3), range(3)):
+                rows, cols = turn(board).shape
+                margins = layout.shape[0] - rows, layout.shape[1] - cols
+                for height in (rows, layout.shape[0]) if top <= margins[0] < 4 else (rows,)[top:]:
+                    if left <= margins[1] < 4:
+                        inner = replace(layout, left=layout.left + left * layout.stride)
+                        reader = _Reader(replace(inner, shape=(height, cols)), turn, top)
+                        frames = reader.frames(text, board.shape)
+                        are_starts = dropwhile(np.logical_not, (frames == board).all(axis=(1, 2)))
+                        echoes = len([*takewhile(bool, are_starts)])
+                        if echoes or turn is _TURNS[0]:
+                            yield reader._replace(echoes=echoes)
+        self.own_shape = max(shapes, key=lambda each: (shapes[each], each), default=None)
+
+    def _next(self, board: Cells, edge: Edge) -> Cells:
+        assert self.reader
+        reader = self.reader
+
+        output = self.run(board, self.one, lambda text, _s: len(reader.later(text, board)) > 0)[0]
+        if not len(after := reader.later(output.text, board)):
+            if output.error:
+                raise CallError(output.error, is_sure=output.has_crashed)
+            raise LeftLoopError(_("it leaves its loop"), is_sure=False)
+        return np.asarray(after[0])
+
+
+class _Reader(NamedTuple):
+    """Where the board is within a frame, and how often the start is shown."""
+
+    layout: Layout
+    turn: Callable[[Cells], Cells]
+    top: int
+    echoes: int = 0
+
+    def frames(self, text: str, shape: Shape) -> Cells:
+        rows = self.turn(np.empty(shape, np.uint8)).shape[0]
+        frames = self.layout.frames(text)[:, self.top : self.top + rows]
+        whole = [self.turn(frame) for frame in frames if len(frame) == rows]
+        return np.array(whole, np.uint8).reshape(-1, *shape)
+
+    def later(self, text: str, start: Cells) -> Cells:
+        """Return the frames from generation 1 on. Before the start may come some of its cells."""
+        frames = self.frames(text, start.shape)
+        if not self.echoes:
+            return frames
+        places = np.flatnonzero((frames == start).all(axis=(1, 2)))
+        return frames[places[0] + self.echoes :] if places.size else frames[:0]
+
+
+def _has_moved(cells: int, text: str, seconds: float) -> bool:
+    """Return whether a program has printed a few frames in which cells are born and die."""
+    for film in printed.films(text):
+        births, deaths = ((a > b).any(axis=(1, 2)) for a, b in permutations([film[1:], film[:-1]]))
+        if (births & deaths).sum() > 1 and film[0].size >= cells:
+            return True
+    return seconds > _WATCHING and has_shown_enough(text, seconds)
+
+
+def _failed(reason: str, output: Output, user: User) -> Verdict:
+    lines = [f"{reason}.", *([f"{output.error}."] if output.error else [])]
+    if last := output.text.strip()[-2000:].rpartition("\n")[2].strip():
+        lines.append(_("The last that it printed was {line}.").format(line=quoted(last)))
+    lines.append(
+        _("Say what it reads with --run, --input and --symbols, and a fixed size with --size.")
+    )
+    return not_judged("\n".join(lines))

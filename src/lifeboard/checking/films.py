@@ -1,0 +1,174 @@
+"""Judging what a program showed or held as it ran.
+
+Unlike recorded frames, a film may show a frame twice, every kth generation, a part of the board, or
+a new start.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..cells.bits import Cells
+from ..cells.topology import Edge
+from ..model.arrays import step
+from ..rules.rule import Rule
+from ..support.errors import LifeError
+from ..support.text import dimensions
+from . import frames, likeness, rings
+from .language import _
+from .likeness import Kind
+from .mistakes import Steps, around, outcome, ringed, with_edge
+from .steps import CheckOptions
+from .verdict import Verdict, is_wrong, not_judged
+
+_MAX_GAP = 100  # generations between two frames
+
+
+def of_arrays(arrays: Sequence[NDArray[Any]]) -> Iterator[Cells]:
+    """Yield the arrays of the usual shape as a film, with each of their two values for dead."""
+    shapes = Counter(array.shape for array in arrays if array.ndim == 2 and min(array.shape) > 2)
+    for shape, _count in shapes.most_common(1):
+        stack = np.stack([array for array in arrays if array.shape == shape])
+        values, counts = np.unique(stack, return_counts=True)
+        for dead in values[np.argsort(-counts)] if len(values) == 2 else ():
+            yield (stack != dead).astype(np.uint8)
+
+
+def judge(
+    films: Iterable[Cells], options: CheckOptions, base: int, is_held: bool = False
+) -> Verdict | None:
+    """Return the verdict on the readings of a film that are most like Life. None if none is.
+
+    What `is_held` in a variable is the whole board, but may be an old one.
+    """
+    films = {(film.shape, film.tobytes()): film for film in films}.values()
+    ranked = [(_likeness(film, options.rule), film) for film in films]
+    best = max((like for like, _film in ranked), default=(Kind.NOTHING, 0))
+    verdicts = []
+    for like, film in sorted(ranked, key=lambda each: each[0], reverse=True)[:6]:
+        if like[0] >= min(best[0], Kind.EXPLAINED):
+            try:
+                verdicts.append(_judged(_distinct(film), like[0], options, base, is_held))
+            except LifeError as error:
+                verdicts.append(not_judged(f"{error}."))
+    stuck = [film for like, film in ranked if like[0] >= best[0] and is_stuck(film, options.rule)]
+    if stuck and not is_held and (best[0] is Kind.EXACT or len(_distinct(stuck[0])) == 1):
+        return never_advances(_("It shows the same board again and again."))
+    found = [each for each in verdicts if each is not None]
+    return max(found, key=lambda v: (v.ok, bool(v.mistake), v.conclusive), default=None)
+
+
+def is_stuck(film: Cells, rule: Rule) -> bool:
+    """Return whether a film keeps coming back to a board, and never gets to the one after it."""
+    film = _from_its_start(film)
+    counts = Counter(frame.tobytes() for frame in film)
+    if len(counts) > 2 or len(film) < 3 or film[-1].mean() > 0.7:
+        return False
+    last = next(frame for frame in film if frame.tobytes() == list(counts)[-1])
+    is_each_repeated = len(counts) == 2 == len(_distinct(film)) and len(set(counts.values())) == 1
+    inner = last.copy()  # its outermost cells may be a border
+    inner[[0, -1]] = inner[:, [0, -1]] = 0
+    later = [step(each, edge=edge, rule=rule) for each in (last, inner) for edge in Edge]
+    goes_on = any((rings.inside(each ^ film) == 0).all(axis=(1, 2)).any() for each in later)
+    return counts[last.tobytes()] >= 3 and not is_each_repeated and not goes_on
+
+
+def never_advances(how: str) -> Verdict:
+    """Return the verdict on a program that does not get from one generation to the next."""
+    advice = _("Keep each new board, as in `board = step(board)`, and show that one.")
+    text = _("Wrong: the board never advances. {how}\nThe mistake (never-advances): {advice}")
+    text = text.format(how=how, advice=advice)
+    return Verdict(ok=False, generation=1, mistake="never-advances", explanation=text)
+
+
+def _from_its_start(film: Cells) -> Cells:
+    """Leave out the frames that were shown before the start was put on the board."""
+    is_entered = np.r_[(film[1:] != film[:-1]).sum(axis=(1, 2)) == 1, False]  # cell by cell
+    return film[np.argmax((film.sum(axis=(1, 2)) > 2) & ~is_entered) :]
+
+
+def _distinct(film: Cells) -> Cells:
+    film = _from_its_start(film)
+    return film[np.r_[True, (film[1:] != film[:-1]).any(axis=(1, 2))]]
+
+
+def _likeness(film: Cells, rule: Rule) -> tuple[Kind, float, int]:
+    run = max(_runs(_distinct(film), rule), key=len)[:30]
+    like = likeness.of(Steps(run[:-1], run[1:]), rule) if run[1:].size else (Kind.NOTHING, 0)
+    return like[0], like[1], min(len(run), 3)
+
+
+def _runs(film: Cells, rule: Rule) -> list[Cells]:
+    """Cut a film where it starts again: where, for once, a frame owes nothing to the last."""
+    due, after = step(film[:-1], rule=rule), film[1:]
+    common, either = ((each.sum(axis=(1, 2))) for each in (due & after, due | after))
+    is_new = (common < 0.4 * either) & (either - common >= 6)
+    is_new |= (after == film[0]).all(axis=(1, 2)) & (common < 0.8 * either)
+    return np.split(film, np.flatnonzero(is_new) + 1) if 3 * is_new.sum() <= len(due) else [film]
+
+
+def _judged(
+    film: Cells, kind: Kind, options: CheckOptions, base: int, is_whole: bool
+) -> Verdict | None:
+    runs = [run for run in _runs(film, options.rule) if len(run) > 1]
+    if not runs:
+        return None
+    later = [frames.judge(run, base, replace(options, start=None)) for run in runs[1:]]
+    verdicts = [frames.judge(runs[0], base, options), *later]
+    found = next(filter(is_wrong, verdicts), None)
+    if found is None:
+        return max(verdicts, key=bool) if kind > Kind.NOTHING else None
+    if found.mistake != "wrong-start" and (other := _with_gaps(film, options)):
+        return other
+    if kind is Kind.NOTHING or (kind is Kind.NEAR and not is_whole):
+        return None
+    is_settled = is_whole or found.mistake or options.shape
+    if not is_settled and all(_may_be_a_part(run, options.rule) for run in runs):
+        text = _(
+            "its frames of {size} are right but for their outermost cells, so they may show a part "
+            "of a larger board. If they show all of it, check with --size {size}."
+        )
+        return not_judged(text.format(size=dimensions(*film.shape[1:])))
+    return found
+
+
+def _with_gaps(film: Cells, options: CheckOptions) -> Verdict | None:
+    """Return Right if the film leaves generations out, or is a window on the plane."""
+    film, rule = film[:12] if film[0].size > 10_000 else film[:50], options.rule
+    if film[1:].sum() < 10:  # so few cells may come by chance
+        return None
+    ways = [(edge, 0) for edge in options.edges]
+    ways += [(Edge.DEAD, 50)] * (len(options.edges) > 1 and not options.shape)
+    for edge, margin in ways:
+        board, gaps = np.pad(film[0], margin), []
+        window = np.s_[margin : -margin or None, margin : -margin or None]
+        for frame in film[1:]:
+            for gap in range(1, _MAX_GAP + 1):  # noqa: B007
+                board = step(board, edge=edge, rule=rule)
+                if np.array_equal(board[window], frame):
+                    break
+            else:
+                break
+            gaps.append(gap)
+        if len(gaps) == len(film) - 1 and len(set(gaps[1:-1])) <= 1:
+            text = _("Right: {count} frames of {size}, over {generations} generations, {edge}.")
+            where = _("on the plane") if margin else with_edge(edge)
+            size = dimensions(*film.shape[1:])
+            text = text.format(count=len(film), size=size, generations=sum(gaps), edge=where)
+            return Verdict(ok=True, edge=None if margin else edge, explanation=text)
+    return None
+
+
+def _may_be_a_part(run: Cells, rule: Rule) -> bool:
+    """Return whether each cell's fate could be right, for some number of live cells outside."""
+    nine = around(ringed(run[:-1], Edge.DEAD))
+    is_outside = around(ringed(np.zeros_like(run[:-1]), Edge.ALIVE))
+    is_possible = outcome(nine, rule) == run[1:]
+    for place, outside in enumerate(is_outside):  # one more neighbour each time
+        nine[place] = nine[place] | outside
+        is_possible |= outcome(nine, rule) == run[1:]
+    return bool(is_possible.all())

@@ -1,6 +1,0 @@
-function choice = lifeboard_menu(varargin)
-% Takes the first choice. The question is still put, so that it is known to have been asked.
-texts = cellfun(@(text) strjoin(cellstr(text), ' '), varargin, 'UniformOutput', false);
-lifeboard_ask(strjoin(texts, ' '), false);
-choice = 1;
-end

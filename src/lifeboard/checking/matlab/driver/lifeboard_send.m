@@ -1,3 +1,0 @@
-function lifeboard_send(answer)
-fprintf('<lifeboard>%s\n', jsonencode(answer));
-end

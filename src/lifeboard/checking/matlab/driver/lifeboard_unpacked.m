@@ -1,3 +1,0 @@
-function value = lifeboard_unpacked(packet)
-value = feval(packet.kind, reshape(packet.data, packet.size(:)'));
-end

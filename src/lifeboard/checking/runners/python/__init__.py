@@ -1,0 +1,1 @@
+"""Python programs. `runner.py` is lifeboard's side, and `child.py` the program's."""

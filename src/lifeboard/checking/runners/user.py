@@ -1,0 +1,94 @@
+"""Answering for a user who is not there, by the words of a prompt."""
+
+import re
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+# These could change what the step is meant to do.
+_OF_THE_RULE = (
+    r"rule|regel|edge|bo(?:und|rder)|rand(?!om)|wrap|perio|tor[ou]|neigh|nachbar|surviv|birth"
+)
+_YES = r"\b(y|yes|j|ja)\W{1,4}(?:or\W+|oder\W+)?(?:n|no|nein)\b"
+# What to say to a prompt that has these words, and what if it comes again.
+_ANSWERS = {
+    r"press|enter to|any key|continue|weiter|again": ("", "y", "1"),
+    r"\b1 ?(?:to|-|bis) ?\d\b|\[1\]|\b1[.):]|pick|select|option|menu": ("1", "2"),
+    r"file ?name|name of.*file|path|datei|file\W*$": ("{file}", ""),
+    r"percent|prozent|%(?!\w)": ("40",),
+    r"prob|wahrsch|densit|dichte|chance|fraction|ratio\b": ("0.4", "40"),
+    r"delay|pause|speed|second|sekunde": ("1",),
+    r"(?<![a-z]{4})gen|iter|step|schritt|round|runde|turn|frame|tick|cycle|time": ("50", "10"),
+    r"(?:row|width|height).*(?:\band\b|,).*(?:col|width|height)": ("{rows} {cols}", "{rows}"),
+    r"col(?!o)|spalte|width|breite": ("{cols}", "30", "10"),
+    r"size|gr(?:ö|oe)(?:ß|ss)e|dim|row|zeile|height|höhe|len|länge|side|how many|number of|anzahl"
+    r"|\b[nm]\b": ("{rows}", "30", "10"),
+    r"start|pattern|muster|random|zuf[aä]ll|automatic|visual|plot|draw|show": ("1", "random", "r"),
+}
+_DATA = re.compile(r"(?!readme|requirements|licen|cmake).*\.(?:txt|csv|dat|in|cells|rle)", re.I)
+_ANYTHING = ("1", "{rows}", "y", "r", "", "2")
+_LAST_RESORTS = ("{rows}", "{file}", "{rows} {cols}", "{rows},{cols}", "{rows}x{cols}")
+
+
+@dataclass
+class User:
+    """Gives a likely answer to any question.
+
+    Attributes:
+        shape: of the board that it asks for.
+        key: which it presses once, if the program looks for one.
+        file: the name of one of the program's data files.
+        failures, attempts: the prompts whose answers led nowhere, in so many earlier runs.
+        prompts: all that it was asked. Looking for a key or a click is "".
+        guessed: the prompts whose answers might have changed what the program is meant to do.
+        reply: to the last prompt, until the program has it.
+    """
+
+    shape: tuple[int, int] = (16, 20)
+    key: str = ""
+    file: str = ""
+    failures: tuple[str, ...] = ()
+    attempts: int = 0
+    prompts: list[str] = field(default_factory=list, init=False)
+    guessed: list[str] = field(default_factory=list, init=False)
+    reply: str | None = field(default=None, init=False)
+
+    @property
+    def has_set_the_rule(self) -> bool:
+        """Whether it was asked about the rule or the edge in so many words."""
+        return any(re.search(_OF_THE_RULE, prompt, re.I) for prompt in self.guessed)
+
+    def wiser(self, has_failed: bool) -> "User | None":
+        """Return one who has other answers: to the last prompt, or else to the unknown ones."""
+        prompts = [*filter(None, self.prompts)][-1:] if has_failed else self.guessed
+        if prompts and self.attempts < (len(_LAST_RESORTS) if has_failed else 1):
+            failures = (*self.failures, *dict.fromkeys(prompts))
+            return replace(self, failures=failures, attempts=self.attempts + 1)
+        return None
+
+    def hear(self, prompt: str, wants: str = "text") -> str:
+        """Return the reply to a prompt that `wants` a "text", "number", "key" or "argument"."""
+        prompt = "" if wants == "key" else prompt or "?"
+        usual = {"key": (self.key,), "argument": ("",)}.get(wants) or _usual_answers(prompt)
+        answers = usual or _ANYTHING
+        answer = answers[self.prompts.count(prompt) % len(answers)]
+        if prompt in self.failures:
+            answer = _LAST_RESORTS[self.failures.count(prompt) - 1]
+        self.prompts.append(prompt)
+        self.guessed += [prompt] * (not usual and answer != "{file}")
+        answer = answer.format(rows=self.shape[0], cols=self.shape[1], file=self.file)
+        self.reply = "1" if wants == "number" and not answer[:1].isdigit() else answer
+        return self.reply
+
+
+def _usual_answers(prompt: str) -> tuple[str, ...]:
+    if re.search(_OF_THE_RULE, prompt, re.I):
+        return ()
+    if yes := re.search(_YES, prompt, re.I):
+        return (yes[1],)
+    return next((each for words, each in _ANSWERS.items() if re.search(words, prompt, re.I)), ())
+
+
+def data_file(folder: Path) -> str:
+    """Return the name of the largest file in a folder that could hold a start, or ""."""
+    files = [file for file in sorted(folder.iterdir()) if _DATA.fullmatch(file.name)]
+    return max(files, key=lambda file: file.stat().st_size).name if files else ""

@@ -1,0 +1,69 @@
+"""What is asked about a program, and a step that can be tried. The judge knows no more."""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, field
+
+from ..cells.bits import Cells
+from ..cells.topology import Edge
+from ..rules.rule import LIFE, Rule
+from ..starts import Start
+from .calls import Call
+
+Shape = tuple[int, int]
+
+# The mistakes that may come from a guess of ours, and not from the program. None has no name.
+FROM_A_SIZE = (None, "outer-ring")
+FROM_A_SETTING = (*FROM_A_SIZE, "wrong-rule", "wrong-edge")
+
+
+@dataclass(frozen=True)
+class CheckOptions:
+    """What a program is meant to do, as far as the user has said."""
+
+    edges: tuple[Edge, ...] = tuple(Edge)  # any of which will do
+    rule: Rule = LIFE
+    shape: Shape | None = None  # without a ring
+    bordered: bool | None = None
+    start: Start | None = None
+    call: Call | None = None
+    symbols: str | None = None  # the dead cell, what parts the cells, and the live cell
+
+
+@dataclass(eq=False)
+class Step:
+    """A call that acts like Life.
+
+    Attributes:
+        run: gives the program a board of 0 and 1, with any ring, and returns what it makes of that,
+            in any shape. The edge matters only if the call has one. It may raise `CallError`.
+        sample: some soups, and what it has made of them.
+        shape: of the program's own boards, ring and all; None if it has none.
+        can_resize: whether a board of another shape can be passed, though it may not work.
+        has_ring: whether the outermost cells are surely a ring, or surely none; else None.
+        own: the boards that the program itself gave to this call, in order.
+        entered: the functions and loops that the call goes through.
+        doubts: the mistakes that may come from how it is called.
+        workers: how many calls may run at once.
+        boards: on how many it is tried, if they all have one shape.
+    """
+
+    call: Call
+    run: Callable[[Cells, Edge], Cells]
+    sample: tuple[Cells, Cells]
+    shape: Shape | None = None
+    can_resize: bool = False
+    on_plane: bool = False
+    has_ring: bool | None = None
+    own: list[Cells] = field(default_factory=list)
+    entered: Collection[str] = ()
+    doubts: tuple[str | None, ...] = ()
+    workers: int = 1
+    boards: int = 20
+
+    @property
+    def is_loop(self) -> bool:
+        return self.call.arguments is None
+
+    @property
+    def takes_edge(self) -> bool:
+        return self.call.has("edge")

@@ -1,0 +1,112 @@
+"""Watching a program run as it is."""
+
+import time
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .runners.runner import CallError, Event, Runner, Value
+from .runners.user import User
+
+_VISITS = 3  # that are recorded of each stop
+_LIVELY_VISITS = 40  # of one at which a board changes as in Life
+_MAX_FRAMES = 120  # pictures, pauses and questions
+_MAX_PRINTED = 300_000
+_SOON, _LATE = 0.2, 1.5  # seconds, after which a few generations and frames will do; or either
+
+
+@dataclass
+class Trace:
+    """What a program did.
+
+    Attributes:
+        visits: its variables, each time that it came to a stop.
+        lively: the stops between whose visits cells were born and died.
+        work: for each stop, how many others it passed between the last two visits.
+        drawn: each grid that it drew, in its own values.
+        error: that ended it.
+        is_too_slow: whether the time ran out before it had shown enough.
+    """
+
+    main: str = ""
+    arguments: Mapping[str, Value] = field(default_factory=dict)
+    user: User = field(default_factory=User)
+    visits: dict[str, list[dict[str, Value]]] = field(default_factory=lambda: defaultdict(list))
+    lively: set[str] = field(default_factory=set)
+    work: dict[str, int] = field(default_factory=dict)
+    drawn: list[NDArray[Any]] = field(default_factory=list)
+    printed: str = ""
+    error: CallError | None = None
+    is_too_slow: bool = False
+    seconds: float = 0
+
+    @property
+    def has_failed_by_itself(self) -> bool:
+        """Whether its error comes neither from this computer, nor from what it was told."""
+        is_ours = self.arguments or any(self.user.prompts)
+        return bool(self.error and self.error.is_sure and not is_ours)
+
+    def values(self, stop: str, path: str) -> list[Value]:
+        """Return what a variable held at each visit of a stop."""
+        return [visit[path] for visit in self.visits.get(stop, ()) if path in visit]
+
+    def again(self, runner: Runner, stops: list[str]) -> Event:
+        """Start the same run once more, and return its first event."""
+        runner.user = replace(self.user)
+        return runner.start(self.main, self.arguments, stops)
+
+
+def watch(
+    runner: Runner, main: str, arguments: Mapping[str, Value], user: User, seconds: float
+) -> Trace:
+    """Run a program until it ends, has shown enough, or has taken so many seconds."""
+    trace, runner.user = Trace(main, arguments, user), user
+    passed: dict[str, int] = {}
+    frames = generations = 0
+    event, started = runner.start(main, arguments), time.monotonic()
+    while event.kind != "end":
+        mute = False
+        if event.kind == "stop":
+            visits, total = trace.visits[event.stop], sum(event.counts.values())
+            visits.append(event.values)
+            trace.work[event.stop] = total - passed.get(event.stop, total)
+            passed[event.stop] = total
+            if visits[1:] and _is_lively(*visits[-2:]):
+                trace.lively.add(event.stop)
+                generations = max(generations, len(visits) - 1)
+            mute = len(visits) >= (_LIVELY_VISITS if event.stop in trace.lively else _VISITS)
+        elif event.kind == "picture" and np.ndim(picture := event.values["picture"].data) == 2:
+            trace.drawn.append(picture)
+        frames += event.kind in ("picture", "pause")
+        trace.seconds = time.monotonic() - started
+        is_enough = generations >= 3 and frames >= 6 and trace.seconds > _SOON
+        is_enough |= (generations >= 3 or frames >= 10) and trace.seconds > _LATE
+        is_too_much = frames > _MAX_FRAMES or len(runner.printed) > _MAX_PRINTED
+        if is_enough or is_too_much or trace.seconds > seconds:
+            trace.is_too_slow = trace.seconds > seconds
+            break
+        event = runner.resume(mute=mute)
+    trace.printed, trace.error = runner.printed.decode(errors="replace"), event.error
+    runner.leave()
+    return trace
+
+
+def _is_lively(first: dict[str, Value], second: dict[str, Value]) -> bool:
+    """Return whether some board has changed both ways, and in more than one row and column."""
+    for before, after in ((first[path], second[path]) for path in first.keys() & second):
+        if not all(isinstance(each.data, np.ndarray) for each in (before, after)):
+            continue
+        if before.kind.startswith("cell") and after.kind == before.kind:
+            old, new = (set(map(tuple, each.data.tolist())) for each in (before, after))
+            if old - new and new - old and old & new:
+                return True
+        elif before.data.shape == after.data.shape and before.data.dtype == after.data.dtype:
+            changed = before.data != after.data
+            is_spread = all(len(set(axis)) > 1 for axis in np.nonzero(changed))
+            if is_spread and len(np.unique(after.data[changed])) > 1:
+                return True
+    return False

@@ -1,0 +1,296 @@
+"""Right covers all of a program, each option is obeyed, and words never sway a verdict."""
+
+import re
+from pathlib import Path
+
+import pytest
+from helpers import ROOT, program
+
+import lifeboard as lb
+
+PYTHON = """
+import random
+def step(grid, nr, nc):
+    new = [[0] * nc for _ in range(nr)]
+    for r in range(nr):
+        for c in range(nc):
+            near = [(r + i, c + j) for i in (-1, 0, 1) for j in (-1, 0, 1) if i or j]
+            n = sum(grid[i % nr][j % nc] for i, j in near)
+            new[r][c] = int(n == 3 or (n == 2 and grid[r][c]))
+    return new
+def show(grid):
+    print("\\n".join("".join(".#"[cell] for cell in row) for row in grid), end="\\n\\n")
+grid = [[random.randint(0, 1) for c in range(12)] for r in range(12)]
+for turn in range(12):
+    show(grid)
+    grid = step(grid, 12, 12)
+"""
+
+MATLAB = """
+grid = double(rand(12) < 0.4);
+for turn = 1:12
+    imagesc(grid); pause(1);
+    grid = step(grid, 12, 12);
+end
+function new = step(grid, nr, nc)
+new = zeros(nr, nc);
+for r = 1:nr
+    for c = 1:nc
+        n = sum(sum(grid(mod(r-2:r, nr) + 1, mod(c-2:c, nc) + 1))) - grid(r, c);
+        new(r, c) = n == 3 || (n == 2 && grid(r, c));
+    end
+end
+end
+"""
+LANGUAGES = [
+    pytest.param(PYTHON, id="python"),
+    pytest.param(MATLAB, id="matlab", marks=pytest.mark.slow),
+]
+
+
+def check(source, *changes, **options):
+    is_matlab = "\nend\n" in source or source.startswith("function")
+    if is_matlab:
+        program("octave-cli")
+    for old, new in changes:
+        assert old in source
+        source = source.replace(old, new)
+    (path := Path("life.m" if is_matlab else "life.py")).write_text(source)
+    return lb.check(path, **options)
+
+
+def summary(verdict):
+    return verdict.ok, verdict.conclusive, verdict.mistake
+
+
+@pytest.mark.parametrize("source", LANGUAGES)
+def test_a_loop_that_drops_its_result(source):
+    verdict = check(source)
+    assert (verdict.ok, verdict.call) == (True, "step(board, rows, cols)")
+    assert str(verdict).endswith("The call: step(board, rows, cols)")
+    assert check(source, ("grid = step(", "step(")).mistake == "never-advances"
+    assert check(source, ("grid = step(", "step("), call=verdict.call).mistake == "never-advances"
+
+
+def test_the_step_alone_is_judged_if_it_is_named():
+    check(PYTHON, ("grid = step(", "step("))
+    assert lb.check("life.py:step").ok
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "change",
+    [
+        ("    show(grid)\n", "    if turn % 3 == 0: show(grid)\n"),
+        ("    show(grid)\n", "    show(grid); show(grid)\n"),
+        ("    show(grid)\n", "    show([row[2:10] for row in grid[1:9]])\n"),
+        (
+            "    show(grid)\n",
+            "    show(grid)\n    if turn == 6: grid = [r[::-1] for r in grid[::-1]]\n",
+        ),
+        ("grid = step(grid, 12, 12)", "grid = step(step(grid, 12, 12), 12, 12)"),
+    ],
+    ids=["every third", "twice", "a part", "a new start", "two steps at once"],
+)
+def test_what_is_no_disagreement(change):
+    assert check(PYTHON, change).ok
+
+
+@pytest.mark.slow
+def test_a_right_step_that_is_used_or_shown_wrongly():
+    old_board = check(
+        PYTHON, ("for turn", "first = grid\nfor turn"), ("  show(grid)", "  show(first)")
+    )
+    assert old_board.mistake == "never-advances"
+    turned = ("grid = step(grid, 12, 12)", "grid = [list(r) for r in zip(*step(grid, 12, 12))]")
+    assert check(PYTHON, turned).mistake == "transposed"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["exercise.py", "exercise.m"])
+def test_the_start_is_checked(name):
+    source = re.sub(
+        r"(?m)^(start = .)Glider", r"\1R_pentomino", (ROOT / "examples" / name).read_text()
+    )
+    assert check(source, start="r-pentomino").ok
+    assert check(source, start="glider").mistake == "wrong-start"
+
+
+def test_a_start_that_was_never_seen_is_not_right():
+    verdict = check(PYTHON.partition("def show")[0], start="glider")
+    assert not verdict.conclusive and "--start was not tried" in str(verdict)
+
+
+@pytest.mark.parametrize("source", LANGUAGES)
+def test_a_size_is_tried(source):
+    mixed_up = ("j % nc", "j % nr") if source is PYTHON else ("c-2:c, nc", "c-2:c, nr")
+    assert check(source, size=(12, 7)).ok
+    assert summary(check(source, mixed_up, size=(12, 7)))[:2] == (False, True)
+
+
+def test_a_size_that_cannot_be_tried_is_not_right():
+    fixed = ("def step(grid, nr, nc):", "def step(grid):\n    nr = nc = 12"), (", 12, 12)", ")")
+    assert check(PYTHON, *fixed, size=12).ok
+    verdict = check(PYTHON, *fixed, size=9)
+    assert not verdict.conclusive and "could not be tried on 9x9" in str(verdict)
+
+
+FROZEN = (
+    ("new = [[0] * nc for _ in range(nr)]", "new = [row[:] for row in grid]"),
+    ("r in range(nr):", "r in range(1, nr - 1):"),
+    ("c in range(nc):", "c in range(1, nc - 1):"),
+)
+
+
+def test_a_frozen_random_border_is_no_ring():
+    assert check(PYTHON, *FROZEN).mistake == "outer-ring"
+    assert summary(check(PYTHON, *FROZEN, bordered=True))[:2] == (False, True)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "slips", [(), FROZEN, (("if i or j", ""),), (("grid = step(", "step("),)], ids=range(4)
+)
+def test_words_do_not_sway_the_verdict(slips):
+    due = summary(check(PYTHON, *slips))
+    assert due[:2] == (not slips, True)
+    comment = ("import random", "import random  # Exercise 1 + 2: a ring, a border and N + 2")
+    text = ("import random", "import random\nprint('Ghost of Conway, with a padded border')")
+    names = [("step", "draw"), ("show", "update"), ("grid", "edge"), ("nr", "n_"), ("nc", "rule")]
+    for changes in ([comment], [text], names):
+        assert summary(check(PYTHON, *slips, *changes)) == due, changes
+
+
+@pytest.mark.slow
+def test_a_matlab_driver_that_takes_its_board():
+    driver = "function life(grid)\n" + MATLAB.partition("0.4);")[2].replace(
+        "12, 12", "size(grid, 1), size(grid, 2)"
+    )
+    driver = driver.replace("end\nfunction", "end\nend\nfunction")
+    assert check(driver).ok
+    assert check(driver, ("grid = step(", "step(")).mistake == "never-advances"
+
+
+def test_one_printed_step_of_another_rule():
+    changes = (
+        ("range(12):", "range(2):"),
+        ("12", "5"),
+        ("n == 3 or (n == 2 and grid[r][c])", "n in (2, 3)"),
+    )
+    assert check(PYTHON, *changes).mistake == "wrong-rule"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("count", "edge"),
+    [
+        ("signal.convolve2d(a, np.ones((3, 3)), 'same', 'wrap')", "periodic"),
+        ("ndimage.convolve(a, np.ones((3, 3)), mode='constant')", "dead"),
+    ],
+)
+def test_a_step_through_scipy(count, edge):
+    source = "import numpy as np\nfrom scipy import ndimage, signal\n"
+    source += f"def step(a):\n    n = {count}\n    return 1 * ((n == 3) | (n == 4) & (a == 1))\n"
+    verdict = check(source)
+    assert (verdict.ok, verdict.edge) == (True, edge)
+
+
+def test_a_step_that_lists_its_changes():
+    source = PYTHON.partition("def show")[0].replace("def step", "def following")
+    source += (
+        "def step(grid):\n    new = following(grid, len(grid), len(grid[0]))\n"
+        "    changes = [(r, c) for r, row in enumerate(grid) for c, x in enumerate(row)\n"
+        "               if x != new[r][c]]\n"
+        "    for r, c in changes:\n        grid[r][c] ^= 1\n    return changes\n"
+    )
+    assert check(source, call="step(board) -> in place").ok
+
+
+@pytest.mark.slow
+def test_a_matlab_step_with_a_third_state():
+    source = (
+        "function B = life(A)\nn = conv2(double(A > 0), [1 1 1; 1 0 1; 1 1 1], 'same');\n"
+        "B = (A > 0 & (n == 2 | n == 3)) + 255 * (A == 0 & n == 3);\n"
+    )
+    assert check(source, call="life(board)").ok
+
+
+@pytest.mark.slow
+def test_where_octave_differs_from_matlab():
+    assert check(MATLAB, ("sum(sum(", "(sum("), ("+ 1)))", "+ 1), [1 2]))")).ok
+    states = 'states = ["dead", "live"];\nnew = zeros(nr, nc);'
+    by_name = 'strcmp(states(1 + grid(r, c)), "live"));'
+    verdict = check(MATLAB, ("new = zeros(nr, nc);", states), ("&& grid(r, c));", f"&& {by_name}"))
+    assert verdict.ok or not verdict.conclusive
+
+
+@pytest.mark.slow
+def test_what_keeps_a_program_from_running_is_named():
+    assert "line 11 of life.m" in str(check(MATLAB, ("n = sum(sum(", "n = sum(sum((")))
+    inline = "for k = 1:9\nA = conv2(A, ones(3), 'same') == 3;\nend\n"
+    for reading in ("A = load('soup.txt');", "f = fopen('soup.txt'); A = fscanf(f, '%d');"):
+        verdict = check(f"{reading}\n{inline}")
+        assert not verdict.conclusive and "soup.txt" in str(verdict)
+    assert "soup.txt" in str(check("grid = open('soup.txt').read()\n"))
+    assert not check(MATLAB, ("new = zeros(nr, nc);", "new = nlfilter(grid, [3 3]);")).conclusive
+
+
+def test_the_exercise_after_its_first_task():
+    source = "def Glider(N):\n    return [[0] * N for _ in range(N)]\n"
+    assert "`life grade`" in str(check(source))
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "side"),
+    [
+        ("j % nc", "j % (nc - 1)", "the left side and the right side"),
+        (
+            "grid[i % nr][j % nc] for i, j in near",
+            "grid[i][j] for i, j in near if 0 < i < nr and 0 <= j < nc",
+            "the top",
+        ),
+    ],
+    ids=["modulo", "guard"],
+)
+def test_the_side_that_is_wrong_is_named(old, new, side):
+    assert f"of {side}." in str(check(PYTHON, (old, new)))
+
+
+def test_a_folder_of_python_files():
+    rules, _, main = PYTHON.partition("def show")
+    Path("game").mkdir()
+    Path("game/rules.py").write_text(rules)
+    Path("game/main.py").write_text(f"from rules import *\ndef show{main}")
+    assert lb.check("game").ok
+    Path("game/rules.py").write_text(rules.replace("n == 2", "n == 4"))
+    assert lb.check("game").mistake == "wrong-rule"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("asking", ["sys.argv[1]", "input('Which one? ')"])
+def test_a_data_file_is_offered(asking):
+    Path("soup.txt").write_text("\n".join(["010011101", "110100110", "001110010"] * 3))
+    reading = f"import sys\ngrid = [[int(c) for c in line.strip()] for line in open({asking})]\n"
+    source = re.sub(r"grid = \[\[random.*\n", reading, PYTHON).replace("12, 12", "9, 9")
+    assert check(source).ok
+    assert check(source, ("grid = step(", "step(")).mistake == "never-advances"
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ({"call": "step(bord)"}, "did you mean 'board'"),
+        ({"call": "step"}, "is no call"),
+        ({"call": "step(board) -> count"}, "gives no next board"),
+        ({"call": "nope(board)"}, "choose from"),
+        ({"run": "python life.py", "call": "step(board)"}, "does not apply"),
+        ({"run": "python life.py", "input": "{bord}"}, "did you mean 'board'"),
+        ({"run": "python life.py {file}"}, "needs both"),
+        ({"run": "python 'life.py"}, "close its quotes"),
+        ({"run": "no-such-program"}, "install it"),
+        ({"symbols": "#"}, "a dead and a live cell"),
+    ],
+)
+def test_bad_options_are_refused(options, words):
+    with pytest.raises(lb.LifeError, match=words):
+        check(PYTHON, **options)
