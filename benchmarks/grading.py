@@ -1,13 +1,15 @@
-"""Marking a class of 100, half in Matlab and half in Python, as Moodle exports it."""
+"""Checking the exercise; and marking a class from Moodle, half in Matlab and half in Python."""
 
 import io
 import os
 import re
 import shutil
+import subprocess
+import sys
 import zipfile
 from pathlib import Path
 
-from harness import Row, agree, seconds
+from harness import Row, agree, best, seconds
 
 import lifeboard as lb
 
@@ -45,11 +47,19 @@ def write_class(path):
     return spoilt
 
 
+def checking(file):
+    command = [sys.executable, "-m", "lifeboard", "check", EXAMPLES / file]
+    return seconds(lambda: subprocess.run(command, check=True, capture_output=True))
+
+
 def rows(folder):
     name = f"{STUDENTS} students, 60 with a slip, 10 of those an endless loop"
     if not shutil.which("octave-cli"):
         yield Row(name, "not run", None, "needs GNU Octave")
         return
+    times = best(3, py=lambda: checking("exercise.py"), m=lambda: checking("exercise.m"))
+    for suffix, time in times.items():
+        yield Row(f"life check exercise.{suffix}", "the whole command", time, " s", 3, most=True)
     spoilt, marks = write_class(folder / "class.zip"), []
     before = sum(os.times()[:4])
     time = seconds(lambda: marks.extend(lb.grade(folder / "class.zip")))

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from itertools import combinations, permutations, product, starmap
+from itertools import combinations, islice, permutations, product, starmap
 from typing import NamedTuple
 
 import numpy as np
@@ -85,12 +85,12 @@ class Inference:
                 return steps
         return []
 
-    def unseen(self, wanted: str | None) -> list[Step]:
+    def unseen(self, wanted: str | None, tiers: int | None = None) -> list[Step]:
         """Return the steps among the functions, with arguments that are made up."""
         names = [name for name in self.names(wanted) if name in self.functions]
         names.sort(key=lambda name: (name in self.trace.visits, self.functions[name].required))
         fits: dict[str, _Fit | None] = dict.fromkeys(names)
-        for groups in self._tiers():
+        for groups in islice(self._tiers(), tiers):
             for group, name in product(groups, names):
                 if not (old := fits[name]) or old.like.kind < Kind.EXPLAINED:
                     fits[name] = self._best(name, group(name), old)
@@ -171,7 +171,8 @@ class Inference:
             yield from self._made_up(name, [Encoding(kind, shape, *pair) for pair in pairs])
 
     def _flat(self, name: str) -> Iterator[Candidate]:
-        shapes = [None, *shapes_from(self.functions[name].constants)[:4]]
+        function = self.functions[name]
+        shapes = [None, *shapes_from(function.constants)[:4]] * ("list" in function.grids)
         return self._made_up(name, [Encoding("list", each, is_flat=True) for each in shapes])
 
     def _like_own_boards(self, name: str) -> Iterator[Candidate]:

@@ -81,8 +81,10 @@ def _searched(
     driver = runner.functions(main).get(main)
     if not main or (driver and driver.parameters):
         inference = Inference(runner, Trace(main), options)
-        if (steps := inference.unseen(wanted or main)) or not driver:
-            return inference, steps or inference.unseen(wanted)
+        if not driver:
+            return inference, inference.unseen(wanted)
+        if steps := inference.unseen(wanted or main, tiers=1):
+            return inference, steps
         # If it is no step itself, it may be a program that takes its size, or its board.
         for arguments in _arguments_for(driver, options.call if wanted == main else None, user):
             run = watched(replace(user), arguments)

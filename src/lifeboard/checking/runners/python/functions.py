@@ -171,7 +171,8 @@ class Functions:
         function, owner = self._named[name], self._owner(name)
         parameters = list(parameters_of(function).values())[bool(owner) :]
         used = list(_used_by(function))
-        texts = [values.label(each) for each in used if type(each) is str and 0 < len(each) <= 5]
+        texts = [values.label(v) for v in used if type(v) in (str, tuple) and 0 < len(v) <= 5]
+        texts.sort(key=lambda text: text.startswith("("))
         numbers = [each for each in used if type(each) is int]
         used += (value for space in self.spaces for value in space.values())
         grids = ["array int64", "array bool", "array float64"]

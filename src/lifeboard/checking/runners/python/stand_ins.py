@@ -41,7 +41,10 @@ _MAIN_LOOPS = {"mainloop", "done", "exitonclick", "run", "exec", "exec_"}
 _TRANSPARENT = {"jit", "njit", "tqdm", "colored"}  # they give back their first argument
 _VARIABLES = {"StringVar": "", "IntVar": 0, "DoubleVar": 0.0, "BooleanVar": False}
 _RESULTS = {
-    **{"getmaxyx": (24, 40), "get_size": (400, 400), "get_pos": (0, 0), "get_fignums": [1]},
+    "getmaxyx": (24, 40),
+    "get_size": (400, 400),
+    "get_pos": (0, 0),
+    "get_fignums": [1],
     **dict.fromkeys(("fignum_exists", "winfo_exists", "isOpen"), True),
 }
 _KEY_CODES = {"space": 32, "return": 10}

@@ -13,7 +13,7 @@ IsOwn = Callable[[Any], bool]  # whether a class or a module is the program's
 
 _ROWS = (list, tuple, deque, np.ndarray, str, bytearray)
 _NUMBERS = (int, float, np.number, np.bool_)
-_STATES = (*_NUMBERS, str, Enum, type(None))
+_STATES = (*_NUMBERS, str, Enum, tuple, type(None))  # a tuple may be a colour
 _MAX_CELLS = 2_000_000
 _MAX_STATES = 64
 _MAX_DEPTH = 3
@@ -108,7 +108,7 @@ def packed(value: Any, attribute: Any = None) -> Packet | None:
         cells = _flattened(value, shape)
         cells = cells if attribute is None else [_field(cell, attribute) for cell in cells]
         types = set(map(type, cells))
-        if not all(issubclass(each, _STATES) for each in types):
+        if not all(issubclass(each, _STATES) for each in types) or not _are_few(cells):
             return None
         if not all(issubclass(each, _NUMBERS) and not issubclass(each, Enum) for each in types):
             labels = {state: label(state) for state in set(cells)}
@@ -117,6 +117,13 @@ def packed(value: Any, attribute: Any = None) -> Packet | None:
     if len(np.unique(array.ravel()[:5000])) > _MAX_STATES:
         return None
     return {"kind": kind, "size": shape, "data": array.ravel("F").tolist()}
+
+
+def _are_few(cells: list[Any]) -> bool:
+    try:
+        return len(set(cells)) <= _MAX_STATES
+    except TypeError:  # a tuple with a list in it
+        return False
 
 
 def packed_numbers(value: Any) -> Packet:
@@ -162,7 +169,7 @@ def unpacked(packet: Packet, old: Any = None, attribute: Any = None) -> Any:
     if not shape:
         return packet["data"]
     cells = [_states[cell] if isinstance(cell, str) else cell for cell in packet["data"]]
-    states = np.array(cells, object).reshape(shape, order="F")
+    states = np.fromiter(cells, object).reshape(shape, order="F")
     if kind in ("cells", "cell list"):
         return _refilled_places(old, kind, states.tolist())
     is_alike = _shape_of(old) == shape
