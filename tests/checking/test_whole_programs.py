@@ -294,3 +294,33 @@ def test_a_data_file_is_offered(asking):
 def test_bad_options_are_refused(options, words):
     with pytest.raises(lb.LifeError, match=words):
         check(PYTHON, **options)
+
+
+@pytest.mark.slow
+def test_a_wall_round_the_board_is_no_part_of_it():
+    walled = (
+        ("for turn", "grid = [[9] * 14, *([9, *r, 9] for r in grid), [9] * 14]\nfor turn"),
+        ("sum(grid[i % nr][j % nc] for", "sum(grid[r][c] != 9 and grid[i][j] == 1 for"),
+        ("= int(n == 3", "= 9 if grid[r][c] == 9 else int(n == 3"),
+        ('".#"[cell]', '".#"[cell == 1]'),
+        ("12, 12", "14, 14"),
+    )  # fmt: skip
+    verdict = check(PYTHON, *walled)
+    assert (verdict.ok, verdict.edge, "12x12" in str(verdict)) == (True, "dead", True)
+
+
+@pytest.mark.slow
+def test_a_part_of_the_step_is_not_blamed():
+    rim = ("r = 1:nr", "r = 2:nr-1"), ("c = 1:nc", "c = 2:nc-1")
+    inline = MATLAB.partition("function new = step(grid, nr, nc)")[2].removesuffix("end\n")
+    source = (
+        f"nr = 25; nc = 25; grid = round(rand(25));\nwhile 1{inline}grid = new; spy(grid)\nend\n"
+    )
+    assert check(source, *rim).mistake == "outer-ring"
+
+
+@pytest.mark.slow
+def test_what_only_draws_may_be_missing_from_octave():
+    drawing = ("imagesc(grid);", "tight_subplot(1); colormap(inferno); uimenu(); imagesc(grid);")
+    assert check(MATLAB, drawing).ok
+    assert check(MATLAB, drawing, ("grid = step(", "step(")).mistake == "never-advances"

@@ -39,6 +39,10 @@ def arguments_of(
     }
 
 
+class IdleError(CallError):
+    """A call has changed no board."""
+
+
 class NoBoardError(CallError):
     """A function gives a number and changes nothing, as one that counts neighbours does."""
 
@@ -93,7 +97,8 @@ class Candidate:
                 other = replace(self, reads=reads, encoding=encoding)
                 after = other.read(outputs, board)
                 whole = np.pad(after, 1) if np.all(np.add(after.shape, 2) == due.shape) else after
-                if whole.shape == due.shape and (whole != board).any():
+                is_new = whole.shape == due.shape and (whole != board).any()
+                if is_new and (whole.any() or reads[0].startswith("result")):
                     score = np.mean((whole == due)[1:-1, 1:-1])
                     # Many states may be colours, or else they are counts of neighbours.
                     states = max(len(np.unique(outputs[p].data)) for p in reads if p in outputs)
@@ -108,7 +113,7 @@ class Candidate:
                 raise (NoBoardError if is_number else CallError)(str(error)) from None
             if after.shape != board.shape:
                 raise CallError(_("it returns a board of another size"))
-        raise CallError(_("the board never changes; return the new one"))
+        raise IdleError(_("the board never changes; return the new one"))
 
     def follow(self, board: Cells) -> list[Cells]:
         """Run the program with a board put in at the first call. Return those of later calls."""

@@ -124,7 +124,9 @@ class _Program:
         texts = {"board": "\n".join(rows), "generations": str(generations), "file": START_FILE}
         for name, pairs in (("rowcol", places), ("xy", places[:, ::-1])):
             for first, word in enumerate((name, f"{name}1")):
-                texts[word] = "\n".join(f"{a + first} {b + first}" for a, b in pairs)
+                texts[word] = "\n".join(
+                    f"{a + first}{symbols[1:-1] or ' '}{b + first}" for a, b in pairs
+                )
 
         def fill(text: str) -> str:
             return _FIELD.sub(lambda word: str((values | texts)[word[1]]), text)

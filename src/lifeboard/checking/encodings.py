@@ -11,6 +11,7 @@ import numpy as np
 from ..cells.bits import Cells
 from ..support.text import quoted
 from .language import _
+from .rings import inside
 from .runners.runner import CallError, Value
 from .steps import Shape
 
@@ -28,6 +29,7 @@ class Encoding:
         shape: None if it can have any, or is the plane.
         is_flat: whether it is one list, row by row.
         third_is_alive: what any other state means, such as an age.
+        wall: a state that stands all round the board, and is no part of it.
     """
 
     kind: str
@@ -36,6 +38,7 @@ class Encoding:
     alive: Any = 1
     is_flat: bool = False
     third_is_alive: bool = True
+    wall: Any = None
 
     @property
     def has_places(self) -> bool:
@@ -50,6 +53,9 @@ class Encoding:
         if self.has_places:
             return Value(self.kind, np.argwhere(board) + _OFF_CENTRE * self.on_plane)
         states = np.where(board, self.alive, self.dead)
+        if self.wall is not None:
+            states = np.pad(states.astype(object), 1, constant_values=self.wall)
+            states = np.array(states.tolist())
         return Value(self.kind, states.ravel() if self.is_flat else states)
 
     def decode(self, value: Value, shape: Shape) -> Cells:
@@ -66,6 +72,7 @@ class Encoding:
             raise CallError(
                 _("what it returns is no board, but {value}").format(value=quoted(data))
             )
+        data = data if self.wall is None else inside(data)
         return np.asarray(
             data != self.dead if self.third_is_alive else data == self.alive, np.uint8
         )
@@ -97,6 +104,10 @@ def encodings_of(
         yield from (Encoding(kind, shape) for shape in (None, *shapes_from(sides)))
     if kind in _PLACES or not isinstance(data, np.ndarray) or data.ndim > 2:
         return
+    if _has_a_wall(data):
+        within = encodings_of([Value(kind, inside(data))], sides, constants)
+        yield from (replace(each, wall=data[0, 0].item()) for each in within)
+        return
     shapes: list[Any] = [data.shape]
     if data.ndim == 1:
         shapes = [*shapes_from(sides), (math.isqrt(data.size),) * 2]
@@ -109,6 +120,13 @@ def encodings_of(
                 yield (encoding := Encoding(kind, shape, dead, alive, data.ndim == 1))
                 if len(seen) == 3:
                     yield replace(encoding, third_is_alive=False)
+
+
+def _has_a_wall(data: Any) -> bool:
+    if data.ndim != 2 or min(data.shape) < 5 or data[0, 0] in (0, 1):
+        return False
+    is_wall = data == data[0, 0]
+    return not inside(is_wall).any() and is_wall.sum() == data.size - inside(data).size
 
 
 def shapes_from(sides: Sequence[int]) -> list[Shape]:

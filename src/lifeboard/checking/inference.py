@@ -19,7 +19,7 @@ from ..cells.topology import Edge
 from ..model.arrays import step
 from . import calls, likeness, rings
 from .calls import OWN, Call
-from .candidates import EDGE_VALUES, Candidate, Maker, NoBoardError
+from .candidates import EDGE_VALUES, Candidate, IdleError, Maker, NoBoardError
 from .coverage import soup
 from .encodings import Encoding, encodings_of, possible_states, shapes_from
 from .language import _
@@ -60,6 +60,7 @@ class Inference:
         self.functions = runner.functions(trace.main)
         self.reasons: dict[str, str] = {}
         self._ruled_out: set[str] = set()
+        self._idle: set[object] = set()
         self._made: dict[str, list[Maker | None]] = {"": [None]}
         self._runner, self.trace, self._options = runner, trace, options
         self._constants = [c for each in self.functions.values() for c in each.constants]
@@ -133,6 +134,14 @@ class Inference:
             if (encodings := [*encodings_of(values, numbers, self._constants)])
         }
 
+        # Any list may be empty, so one is taken for live cells only if nothing else is there.
+        empty = {
+            p
+            for p in found
+            if variables[p][-1].kind == "cell list" and not variables[p][-1].data.size
+        }
+        found = {path: found[path] for path in found if path not in empty} or found
+
         def order(path: str) -> tuple[bool, bool, int]:
             data = variables[path][-1].data
             return not data.size, path.partition(".")[0] not in parameters, -data.size
@@ -196,6 +205,8 @@ class Inference:
             maker, board = self.functions[owner], soup((_SIDE, _SIDE), 0.4, 0)
             side = Value("literal", _SIDE)
             values = [Encoding(kind, None).encode(board) for kind in maker.grids]
+            texts = [each for each in maker.constants if str(each).startswith("'")]
+            values += [Value("literal", calls.literal(text)) for text in texts[:3]]
             self._made[owner] = []
             for count in dict.fromkeys([maker.required, min(1, len(maker.parameters))]):
                 sides = dict.fromkeys(maker.parameters[:count], side)
@@ -261,13 +272,25 @@ class Inference:
 
     def _fit(self, candidate: Candidate) -> _Fit | None:
         """Return its fit, if any. An error says that no call of the function will have one."""
-        shape = candidate.encoding.shape
+        encoding, shape = candidate.encoding, candidate.encoding.shape
+        # If nothing comes of a board, nothing will with its states exchanged, or on another size.
+        states = frozenset([encoding.dead, encoding.alive])
+        kind = (
+            candidate.call,
+            (*candidate.puts,),
+            states,
+            encoding.has_places or shape,
+            encoding.kind,
+        )
+        if kind in self._idle and not candidate.maker:
+            return None
         try:
             fits = [self._probe(candidate, each) for each in ([shape] if shape else _ANY_SHAPES)]
         except (TooSlowError, NoBoardError):
             raise
         except CallError as error:
             self.reasons.setdefault(candidate.call.name, str(error))
+            self._idle.update([kind] * (isinstance(error, IdleError) and not encoding.on_plane))
             return None
         return fits[0] if fits[-1].like.kind > Kind.NEAR else min(fits, key=lambda f: f.rank)
 

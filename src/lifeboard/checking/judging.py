@@ -70,7 +70,9 @@ def _searched(
     user = User(options.shape or User.shape, file=runner.user.file)
 
     def watched(user: User, arguments: Mapping[str, Value]) -> Inference:
-        trace = watch(runner, main, arguments, user, seconds)
+        missing, trace = len(runner.missing), watch(runner, main, arguments, user, seconds)
+        if trace.error and len(runner.missing) > missing:  # what it lacked has a stand-in now
+            return watched(replace(user), arguments)
         if not trace.lively and (wiser := user.wiser(bool(trace.error))):
             other = watched(wiser, arguments)
             if other.trace.lively or (trace.error and not other.trace.error):
@@ -91,9 +93,13 @@ def _searched(
             if steps := run.seen(None if wanted == main else wanted):
                 return run, steps
         return inference, inference.unseen(wanted)
+    reached: set[str] = set()
     for key in _KEYS:
         inference = watched(replace(user, key=key), {})
-        if (steps := inference.seen(wanted)) or "" not in inference.trace.user.prompts:
+        is_new = key != "return" or not reached.issuperset(inference.trace.visits)
+        steps = inference.seen(wanted) if is_new else []
+        reached.update(inference.trace.visits)
+        if steps or "" not in inference.trace.user.prompts:
             break
     return inference, steps or inference.unseen(wanted)
 
@@ -157,6 +163,7 @@ def _of_calls(
 ) -> tuple[Step | None, Verdict]:
     """Judge the outermost calls: one that another goes through may be only a part of the work."""
     loops = [step for step in steps if step.is_loop]
+    loops = [loop for loop in loops if not any(loop.call.name in other.entered for other in loops)]
     functions = [step for step in steps if not step.is_loop]
     inner = {name for step in functions for name in step.entered}
     functions = [step for step in functions if step.call.name not in inner or step.takes_edge]

@@ -41,7 +41,9 @@ def of(steps: Steps, rule: Rule) -> Likeness:
     )
     if not due.any() or due.all() or after.all() or not after.any() or (after == before).all():
         return Likeness(Kind.NOTHING, 0)
-    score = float(after[due == 1].mean() + 1 - after[due == 0].mean()) / 2
+    score, if_idle = (
+        float(b[due == 1].mean() + 1 - b[due == 0].mean()) / 2 for b in (after, before)
+    )
     if score == 1:
         return Likeness(Kind.EXACT, 1)
     if (step(1 - steps.before, rule=rule)[inner] != after).all():  # dead is taken for alive
@@ -55,6 +57,8 @@ def of(steps: Steps, rule: Rule) -> Likeness:
         # With dead and alive exchanged, a right program plays a rule too, but a far different one.
         cases = np.unique(10 * before[is_wrong] + np.bitwise_count(fates[is_wrong] >> 1))
         return Likeness(Kind.EXPLAINED if len(cases) <= _MOST_SLIPS else Kind.NOTHING, score)
+    if score < if_idle + 0.03:
+        return Likeness(Kind.NOTHING, score)
     # It is local if equal squares of 3x3 cells always had the same fate, in many cases.
     is_local = len(np.unique(fates)) == len(np.unique(fates >> 1)) < fates.size - 40
     if is_local and score > 0.6:

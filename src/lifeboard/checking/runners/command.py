@@ -246,4 +246,7 @@ def _usual(path: Path) -> tuple[list[str], list[str]]:
     sources = [name, *(f"./{file.relative_to(folder)}" for file in others)]
     compiler = "cc" if suffix == ".c" else "c++"
     libraries = [flag for header, flag in _LIBRARIES.items() if header in "".join(texts.values())]
+    if re.search(r"<(?:windows|conio)\.h>", "".join(texts.values())):
+        shutil.copytree(Path(__file__).with_name("include"), folder / "windows", dirs_exist_ok=True)
+        libraries += ["-idirafter", "windows"]
     return [compiler, "-pthread", "-o", "life", *sources, "-lm", *libraries], ["./life"]

@@ -80,7 +80,8 @@ class Value(NamedTuple):
         """Return the value that was `packed`."""
         if not packet.get("size"):
             return cls(packet["kind"], packet.get("data"))
-        return cls(packet["kind"], np.reshape(packet["data"], packet["size"], order="F"))
+        data = np.reshape(packet["data"], packet["size"], order="F")
+        return cls(packet["kind"], data.astype(float) if data.dtype == object else data)  # NaN
 
 
 class Function(NamedTuple):
@@ -129,7 +130,7 @@ class Runner(ABC):
         user: who answers its questions.
         deadline: by `time.monotonic`, after which a call is a `TooSlowError`.
         paused_at: the stop at which it waits, if it does.
-        missing: the modules that it imports, and that are not installed.
+        missing: the modules and functions that are not installed, and so have stand-ins.
     """
 
     base = 0
@@ -223,7 +224,7 @@ class Runner(ABC):
             if mark and text.startswith(b'{"kind"'):
                 answer: dict[str, Any] = json.loads(text.decode(errors="replace"))
                 self._is_running, self.paused_at = answer["kind"] != "end", ""
-                self.missing = answer.get("missing", [])
+                self.missing = answer.get("missing", self.missing)
                 return answer
         raise LifeError(_("its process ended before the program did; run it by itself to see why"))
 

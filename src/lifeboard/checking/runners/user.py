@@ -8,9 +8,11 @@ from pathlib import Path
 _OF_THE_RULE = (
     r"rule|regel|edge|bo(?:und|rder)|rand(?!om)|wrap|perio|tor[ou]|neigh|nachbar|surviv|birth"
 )
+_FOR_RANDOM = r"""(?:^|["'(\[ ])(\w)["')\]:.][^,;\n]{0,20}random"""
 _YES = r"\b(y|yes|j|ja)\W{1,4}(?:or\W+|oder\W+)?(?:n|no|nein)\b"
 # What to say to a prompt that has these words, and what if it comes again.
 _ANSWERS = {
+    r"^[\W\d]{9,}$": ("",),  # the last row of a frame
     r"press|enter to|any key|continue|weiter|again": ("", "y", "1"),
     r"\b1 ?(?:to|-|bis) ?\d\b|\[1\]|\b1[.):]|pick|select|option|menu": ("1", "2"),
     r"file ?name|name of.*file|path|datei|file\W*$": ("{file}", ""),
@@ -83,8 +85,8 @@ class User:
 def _usual_answers(prompt: str) -> tuple[str, ...]:
     if re.search(_OF_THE_RULE, prompt, re.I):
         return ()
-    if yes := re.search(_YES, prompt, re.I):
-        return (yes[1],)
+    if choice := re.search(_FOR_RANDOM, prompt, re.I) or re.search(_YES, prompt, re.I):
+        return (choice[1],)
     return next((each for words, each in _ANSWERS.items() if re.search(words, prompt, re.I)), ())
 
 

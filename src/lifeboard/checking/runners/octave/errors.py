@@ -8,6 +8,7 @@ from ....support.text import printable
 from ...language import _
 from ..runner import ProgramError
 from .source import Piece, without_text
+from .stand_ins import STAND_INS
 
 # What Matlab refuses as well. Any other error may come from a function that can do less in Octave.
 _IN_BOTH = re.compile(
@@ -29,7 +30,7 @@ def error_of(report: dict[str, Any], program: Mapping[str, Piece]) -> ProgramErr
     if report["unopened"] and re.search("(?i)stream|file", cause):
         cause = _("the file {name} cannot be opened").format(name=report["unopened"])
     for path, line in places:
-        if line > 0 and (piece := program.get(re.split(r"[/\\]", path)[-1].removesuffix(".m"))):
+        if line > 0 and (piece := program.get(_stem(path))):
             break
     else:
         return ProgramError(_("it stopped: {cause}").format(cause=printable(cause)[:200]))
@@ -47,11 +48,35 @@ def error_of(report: dict[str, Any], program: Mapping[str, Piece]) -> ProgramErr
     return ProgramError(text, is_sure=not is_lacking)
 
 
+def lacking(report: dict[str, Any], program: Mapping[str, Piece]) -> str:
+    """Return the function at which a program failed, if Octave has none or it needs a display."""
+    files = [frame["file"] for frame in report["stack"]]
+    theirs = next((at for at, file in enumerate(files) if _stem(file) in program), None)
+    if theirs and re.search(r"[/\\](?:plot|gui)[/\\]", files[theirs - 1]):
+        return _stem(files[theirs - 1])
+    unknown = re.match(r"'(\w+)' undefined", report["message"])
+    if unknown and theirs is not None:
+        piece = program[_stem(files[theirs])]
+        line = "".join(piece.bare.split("\n")[report["stack"][theirs]["line"] - 1 :][:1])
+        statement = next((each for each in line.split(";") if unknown[1] in each), "")
+        # Only what is given to a stand-in, or stands alone, surely has no part in the step.
+        if re.match(rf"\s*(?:{unknown[1]}|{'|'.join(STAND_INS)})\b[^=]*$", statement):
+            return "" if _is_a_variable(unknown[1], piece) else unknown[1]
+    return ""
+
+
+def _stem(path: str) -> str:
+    return re.split(r"[/\\]", path)[-1].removesuffix(".m")
+
+
 def _is_unknown_function(message: str, statement: str, piece: Piece) -> bool:
     """Whether a name that Octave does not know may be a function of Matlab's, and no variable."""
     if not (unknown := re.match(r"(?:Un\w+ function[^']*)?'(\w+)'(?: undefined| for|\.)", message)):
         return False
     name = unknown[1]
-    if name in piece.inputs or re.search(rf"\b{name}\s*(?:\(.*\)\s*)?=(?!=)", piece.code):
-        return False
-    return "Octave" in message or bool(re.search(rf"\b{name}\s*[(.]", statement))
+    is_called = "Octave" in message or bool(re.search(rf"\b{name}\s*[(.]", statement))
+    return is_called and not _is_a_variable(name, piece)
+
+
+def _is_a_variable(name: str, piece: Piece) -> bool:
+    return name in piece.inputs or bool(re.search(rf"\b{name}\s*(?:\(.*\)\s*)?=(?!=)", piece.code))

@@ -20,9 +20,9 @@ from ...language import _
 from ..process import copy_of, limited
 from ..runner import BOTTOM, Event, Function, ProgramError, Runner
 from ..user import User, data_file
-from .errors import error_of
+from .errors import error_of, lacking
 from .source import Piece, m_files, reached, read_program
-from .stand_ins import prepared, stand_ins
+from .stand_ins import prepared, stand_in, stand_ins
 from .stops import with_stops
 
 _DRIVER = Path(__file__).with_name("driver")
@@ -108,7 +108,7 @@ class _Octave(Runner):
         super().__init__(output, User())
         self._program, self._texts, self._stops, self._code = program, texts, stops, code
         self._replaced: dict[str, str] = {}
-        self._numbers = count(1)
+        self._numbers, self._is_watched = count(1), False
 
     def functions(self, main: str) -> dict[str, Function]:
         program = self._program
@@ -144,6 +144,7 @@ class _Octave(Runner):
 
     def _send(self, request: dict[str, Any]) -> None:
         if request["task"] in ("start", "call"):
+            self._is_watched = request["task"] == "start"
             tops = [stop for stop in self._stops if not stop.endswith(BOTTOM)]
             stops = request.get("stops", ())
             wanted = set(tops if stops is None else stops)
@@ -160,4 +161,11 @@ class _Octave(Runner):
         return super()._event(answer)
 
     def _error(self, report: dict[str, Any]) -> ProgramError:
-        return error_of(report, {n: p for n, p in self._program.items() if n not in self._replaced})
+        program = {n: p for n, p in self._program.items() if n not in self._replaced}
+        error = error_of(report, program)
+        if self._is_watched and (name := lacking(report, program)) and name not in self.missing:
+            self.missing = [*self.missing, name]
+            (self._code / f"{name}.m").write_text(stand_in(name), "utf-8")
+            self._exchange({"task": "reload", "names": [name, "lifeboard_nothing"]})
+        error.is_sure &= not self.missing
+        return error

@@ -17,7 +17,7 @@ _WITHOUT_EFFECT = """
     yline yticklabels yticks zlabel zlim zoom
 """
 # What each stand-in returns.
-_RESULTS = {
+STAND_INS = {
     **dict.fromkeys(_WITHOUT_EFFECT.split(), "lifeboard_handle()"),
     **dict.fromkeys(["pause", "drawnow", "getframe"], "lifeboard_handle(lifeboard_tell('pause'))"),
     **dict.fromkeys(_PICTURES, "lifeboard_draw(varargin{:})"),
@@ -41,11 +41,14 @@ _SUM = re.compile(rf"(?<![\w.])(?>{_TERM})(?:[ \t]*\+[ \t]*(?>{_TERM}))+")
 
 def stand_ins(codes: Iterable[str]) -> dict[str, str]:
     """Return the code of the stand-ins that a program may need, by their names."""
-    return {
-        name: f"function varargout = {name}(varargin)\n"
-        f"result = {_RESULTS[name]};\nvarargout(1:nargout) = {{result}};\nend\n"
-        for name in _RESULTS.keys() & words("\n".join(codes))
-    }
+    return {name: stand_in(name) for name in STAND_INS.keys() & words("\n".join(codes))}
+
+
+def stand_in(name: str) -> str:
+    """Return the code of a function that takes anything. If it is unknown, it has no effect."""
+    result = STAND_INS.get(name, "lifeboard_handle()")
+    body = f"result = {result};\nvarargout(1:nargout) = {{result}};"
+    return f"function varargout = {name}(varargin)\n{body}\nend\n"
 
 
 def prepared(code: str) -> str:

@@ -1,5 +1,7 @@
 """The process in which a Python program runs. It answers `runner.py`."""
 
+import __future__
+
 import ast
 import builtins
 import ctypes
@@ -27,6 +29,7 @@ from .functions import BorrowedError, Functions, parameters_of
 from .stops import STOP, with_stops
 
 _TICK = 0.1  # seconds
+_LAZY_TYPES = __future__.annotations.compiler_flag  # LeetCode's `List` is never imported
 
 
 class Leave(BaseException):
@@ -93,7 +96,7 @@ class Child:
     def _exchange(self, answer: dict[str, Any]) -> dict[str, Any]:
         with suppress(ValueError):  # the program may have closed it
             self._printed.flush()
-        answer |= {"counts": self._counts, "missing": self._missing}
+        answer |= {"counts": self._counts, "missing": [*dict.fromkeys(self._missing)]}
         print(f"<lifeboard>{json.dumps(answer)}", file=self._answers, flush=True)
         if not (line := self._requests.readline()):
             os._exit(0)
@@ -164,11 +167,10 @@ class Child:
         sys.path[:0] = [str(each) for each in (path.parent, self._folder, self._folder.parent)]
         sys.argv = _Arguments([path.name])
         tree = self._tree(self._sources[main], str(path))
-        future = [s for s in tree.body if getattr(s, "module", "") == "__future__"]
         for statement in tree.body:
             try:
                 self._guard("lifeboard.engines.", "advance")
-                exec(compile(ast.Module([*future, statement], []), path, "exec"), vars(module))
+                exec(compile(ast.Module([statement], []), path, "exec", _LAZY_TYPES), vars(module))
             except (Leave, SystemExit):
                 self._is_leaving, self._next_tick = True, 0
             except Exception as error:

@@ -31,6 +31,7 @@ class Functions:
         self._folder, self._modules = folder, modules
         self._named: dict[str, Any] = {}
         self._objects: dict[type, Any] = {}  # for methods that were never called
+        self._made: Any = None  # the last object of ours
         self._replaced: list[tuple[dict[str, Any], str, Any]] = []
         self._saved: Saved | None = None
         self._last: list[str] = []
@@ -55,7 +56,8 @@ class Functions:
         for space in self.spaces:
             for name, value in list(space.items()):
                 if self.is_own(value) or self.is_own(getattr(value, "__dict__", {}).get("func")):
-                    self._named.setdefault(name, value)
+                    is_free = self._named.get(name, value) is value
+                    self._named[name if is_free else f"{space['__name__']}.{name}"] = value
                 for key, member in vars(value).items() if isinstance(value, type) else ():
                     if self.is_own(member := getattr(member, "__func__", member)):
                         self._named.setdefault(f"{value.__name__}.{key}", member)
@@ -93,8 +95,10 @@ class Functions:
 
     def described(self, spaces: list[Any]) -> dict[str, Packet]:
         """Return the literals and the possible boards in some namespaces."""
-        found = values.variables(spaces, self.is_own).items()
-        packets = {path: values.packed(each.value, each.attribute) for path, each in found}
+        packets = {}
+        for path, each in values.variables(spaces, self.is_own).items():
+            with suppress(ValueError, TypeError, LookupError):  # it only looked like a board
+                packets[path] = values.packed(each.value, each.attribute)
         return {path: packet for path, packet in packets.items() if packet}
 
     def report(self, error: BaseException) -> dict[str, Any]:
@@ -143,7 +147,7 @@ class Functions:
         in_order += [keywords.pop(key) for key in arguments if key.isdigit() or not parameters]
         result = function(*in_order, **keywords)
         if isinstance(function, type):
-            self._objects[function] = result
+            self._made = result
         if isinstance(result, Iterator):  # of generations, rows or live cells
             items = list(islice(result, 2))
             result = items + list(result) if items and np.ndim(items[0]) == 1 else items
@@ -164,7 +168,7 @@ class Functions:
     def _receiver(self, name: str) -> dict[str, Any]:
         if not (owner := self._owner(name)):
             return {}
-        made = (each for each in reversed(self._objects.values()) if isinstance(each, owner))
+        made = (each for each in (*self._objects.values(), self._made) if isinstance(each, owner))
         return dict(zip(parameters_of(self._named[name]), islice(made, 1), strict=False))
 
     def _signature(self, name: str) -> list[Any]:
@@ -177,13 +181,13 @@ class Functions:
         used += (value for space in self.spaces for value in space.values())
         grids = ["array int64", "array bool", "array float64"]
         grids.insert(len(grids) * any(value is np or value is np.array for value in used), "list")
-        has_object = name in self.seen or not owner or self._receiver(name)
+        has_object = not owner or any(isinstance(each, owner) for each in self._objects.values())
         return [
             [each.name for each in parameters],
             sum(each.default is each.empty for each in parameters),
             [*dict.fromkeys([*numbers, *values.labels(), *texts])],
             [*grids, "cells", "cell list"],
-            "" if has_object else name.rpartition(".")[0],
+            "" if has_object or name in self.seen else name.rpartition(".")[0],
             "",
             isinstance(function, FunctionType) and bool(inspect.getfullargspec(function).varargs),
         ]
@@ -231,6 +235,7 @@ def parameters_of(function: Callable[..., Any]) -> dict[str, inspect.Parameter]:
 
 def _used_by(function: Any) -> Iterator[Any]:
     """Yield the constants and outer variables of a function, and of those that it names."""
+    function = function.__init__ if isinstance(function, type) else function  # type: ignore[misc]
     functions = [getattr(function, "__func__", function)]
     for each in functions:
         codes = [each.__code__] if isinstance(each, FunctionType) else []

@@ -46,6 +46,14 @@ _RESULTS = {
     "get_pos": (0, 0),
     "get_fignums": [1],
     **dict.fromkeys(("fignum_exists", "winfo_exists", "isOpen"), True),
+    **dict.fromkeys(("get_width", "get_height", "winfo_screenwidth", "winfo_screenheight"), 400),
+}
+_DIALOGS = {
+    "askinteger": int,
+    "askfloat": float,
+    "askstring": str,
+    "numinput": float,
+    "textinput": str,
 }
 _KEY_CODES = {"space": 32, "return": 10}
 
@@ -59,6 +67,7 @@ class _Screen:
         self.is_watched = is_watched  # and not only called, when a main loop must return
         self.timers: deque[Callable[[], object]] = deque(maxlen=20)
         self.bindings: dict[str, Callable[[], object]] = {}
+        self.ticks = count()
         self.picture: Any = None  # the last that was drawn
         self.has_asked_for_a_key, self.pressed = False, ""
 
@@ -69,6 +78,10 @@ class _Screen:
         if name in _TRANSPARENT:
             is_given = arguments and (functions or name in ("tqdm", "colored"))
             return arguments[0] if is_given else lambda function: function
+        if name in _DIALOGS:
+            return _DIALOGS[name](self.input(" ".join(t for t in given[1:] if isinstance(t, str))))
+        if name == "get_ticks":
+            return 100 * next(self.ticks)
         if name in _VARIABLES:
             return _Variable(options.get("value", _VARIABLES[name]))
         if name == "get_pressed" and ".key." in path:
