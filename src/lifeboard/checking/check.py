@@ -20,7 +20,7 @@ from ..support.arguments import as_float, board_shape
 from ..support.errors import LifeError
 from ..support.limits import TIMEOUT
 from ..support.text import quoted
-from . import calls, commands, frames, judging, recorded
+from . import calls, commands, frames, programs, recorded
 from .language import _, speaking
 from .runners import command
 from .runners.octave import runner as octave
@@ -88,7 +88,7 @@ def check(
         if kind == "function":
             runner = python.InProcess(subject)
             stated = options.call and options.call._replace(name=runner.name)
-            return judging.of_program(runner, runner.name, replace(options, call=stated), np.inf)
+            return programs.verdict(runner, runner.name, replace(options, call=stated), np.inf)
         if text is None:
             return _of_frames(recorded.as_frames(subject), 0, options)
         if kind == "frames":
@@ -99,7 +99,7 @@ def check(
                 with command.opened(path, build, run) as built:
                     return commands.verdict(built, input, options, seconds)
             with (octave if kind == "octave" else python).opened(path, seconds) as opened:
-                return judging.of_program(opened, name, options, seconds)
+                return programs.verdict(opened, name, options, seconds)
 
 
 def _kind(text: str) -> tuple[str, Path, str | None]:

@@ -27,11 +27,6 @@ def speaking(language: str) -> Iterator[None]:
         _spoken.reset(token)
 
 
-def spoken() -> str:
-    """Return the language, so that another process can speak it too."""
-    return _spoken.get().info().get("language", LANGUAGES[0])
-
-
 def _(message: str) -> str:
     """Return a message in the language that is spoken."""
     return _spoken.get().gettext(message)
