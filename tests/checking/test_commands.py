@@ -251,3 +251,18 @@ def test_flags(life):
     flags = ["--build", "cc -o game game.c", "--run", "./game", "--symbols", ".#"]
     status, out, _error = life("check", "game.c", *flags, "--input", r"{rows} {cols}\n{board}")
     assert (status, out.endswith("The call: ./game\n")) == (0, True)
+
+
+@pytest.mark.slow
+def test_an_endless_run_is_watched_until_it_has_reached_each_side():
+    glider = "a = [[int((r, c) in ((5, 6), (6, 7), (7, 5), (7, 6), (7, 7))) for c in range(16)] for r in range(16)]"
+    changes = [
+        ("rows, cols, *a = sys.stdin.read().split()", "import time; rows = cols = 16; a = []"),
+        ("def fate", f"{glider}\ndef fate"),
+        ("in range(5):", "in range(10**9):\n    time.sleep(0.2)"),
+    ]
+    watched = {"input": None, "symbols": None}
+    assert "before cells had reached" in str(check("life.py", *changes, **watched, timeout=4))
+    no_wrap = ("a[(r + k // 3 - 1) % rows]", "a[min(r + k // 3 - 1, rows - 1)]")
+    verdict = check("life.py", *changes, no_wrap, **watched)
+    assert not verdict.ok and "before cells had reached" not in str(verdict)

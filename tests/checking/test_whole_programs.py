@@ -324,3 +324,29 @@ def test_what_only_draws_may_be_missing_from_octave():
     drawing = ("imagesc(grid);", "tight_subplot(1); colormap(inferno); uimenu(); imagesc(grid);")
     assert check(MATLAB, drawing).ok
     assert check(MATLAB, drawing, ("grid = step(", "step(")).mistake == "never-advances"
+
+
+@pytest.mark.slow
+def test_a_loop_in_a_matlab_class():
+    step = MATLAB[MATLAB.index("function new") :]
+    Path("step.m").write_text(step)
+    Path("Game.m").write_text(
+        "classdef Game < handle\nproperties\ngrid = double(rand(12) < 0.4);\nend\nmethods\n"
+        "function play(self)\nwhile true\nself.grid = step(self.grid', 12, 12)';\nend\nend\nend\nend\n"
+    )
+    assert check("game = Game();\nplay(game);\nif false\nend\n").ok
+
+
+@pytest.mark.slow
+def test_a_window_that_asks_for_its_size():
+    window = (
+        "from other import *\nfrom tkinter import *\n"
+        "def go():\n    n = int(box.get())\n    grid = [[0] * n for _ in range(n)]\n"
+        "    while True:\n        grid = step(grid, n, n)\n        root.update()\n"
+        "root = Tk()\nbox = Entry(root)\nButton(root, text='Start', command=go)\nroot.mainloop()\n"
+    )
+    Path("other.py").write_text("from tkinter import *\n" + PYTHON.partition("def show")[0])
+    verdict = check(window)
+    assert verdict.ok and "no loop" not in str(verdict)
+    assert check(window, ("grid = step(", "step(")).mistake == "never-advances"
+    assert "no loop was checked" in str(check(window, ("'Start'", "'Los'")))

@@ -105,7 +105,10 @@ class Candidate:
                     is_plain = encoding.has_places or states <= 3
                     found += [(score, other, after)] * bool(is_plain or score == 1)
         if found and ((best := max(found, key=lambda each: each[0]))[2].any() or not is_number):
-            return best[1:]
+            _score, other, after = best
+            # A variable that holds neither the old board nor the new one is no buffer.
+            buffers = [p for p in other.reads if other.holds(outputs, p, board, after)]
+            return replace(other, reads=buffers), after
         if result.kind != "literal" or result.data is not None:
             try:
                 after = self.encoding.decode(result, board.shape)
@@ -125,6 +128,13 @@ class Candidate:
             given.append([event.values[path] for path in self.targets if path in event.values])
         films = [self.encoding.film(values) for values in zip(*filter(None, given), strict=False)]
         return max(films, key=lambda film: len({each.tobytes() for each in film}), default=[])
+
+    def holds(self, outputs: Mapping[str, Value], path: str, *boards: Cells) -> bool:
+        """Return whether a variable holds one of some boards."""
+        with suppress(CallError):
+            held = self.encoding.decode(outputs.get(path, Value("other")), boards[0].shape)
+            return any(np.array_equal(held, each) for each in boards)
+        return False
 
     def read(self, outputs: Mapping[str, Value], board: Cells) -> Cells:
         """Return the next board, from the variables after a call."""

@@ -56,7 +56,9 @@ def check_template(run: str | None, template: str | None) -> None:
 def has_shown_enough(text: str, seconds: float) -> bool:
     """Return whether a program that may never end has been watched for long enough."""
     is_time = seconds > _WATCHING or len(text) > _WATCHED_TEXT
-    return is_time and any(len(film) > 4 for film in printed.films(text))
+    if not is_time or not any(len(film) > 4 for film in printed.films(text)):
+        return False
+    return films.judge(printed.films(text), CheckOptions(), 0, is_cut=True) != films.too_short()
 
 
 def of_text(text: str, options: CheckOptions) -> Verdict | None:
@@ -77,6 +79,9 @@ def verdict(
             failures.append(step)
             continue
         found = judging.of_steps([step], Trace(), replace(options, start=None), 0)
+        if not found.conclusive:
+            failures.append(found)
+            continue
         if found and failures and {"rows", "cols"} <= set(program.fields):
             text = _("it is right on a square, so check the order of the rows and the columns.")
             return noted(failures[0], text)
@@ -141,7 +146,9 @@ class _Program:
         board = np.zeros(self.options.shape or User.shape, np.uint8)
         output, user = self.run(board, _GENERATIONS)
         if (
-            found := judging.of_trace(Trace(user=user, printed=output.text), self.options, 0)
+            found := judging.of_trace(
+                Trace(user=user, printed=output.text, has_ended=output.has_ended), self.options, 0
+            )
         ) is None:
             found = _failed(_("it printed nothing like generations of Life"), output, user)
         if not found.conclusive and (wiser := user.wiser(bool(output.error))):
@@ -270,4 +277,4 @@ def _failed(reason: str, output: Output, user: User) -> Verdict:
     lines.append(
         _("Say what it reads with --run, --input and --symbols, and a fixed size with --size.")
     )
-    return not_judged("\n".join(lines))
+    return not_judged("\n".join([*lines, _("A program that needs a window cannot be judged.")]))

@@ -15,7 +15,7 @@ from .rings import inside
 from .runners.runner import CallError, Value
 from .steps import Shape
 
-_PLACES = ("cells", "cell list")
+PLACES = ("cells", "cell list")
 _OFF_CENTRE = -9  # where a test board goes on the plane, so that it has negative places too
 _MAX_CELLS = 2_000_000
 
@@ -42,7 +42,7 @@ class Encoding:
 
     @property
     def has_places(self) -> bool:
-        return self.kind in _PLACES
+        return self.kind in PLACES
 
     @property
     def on_plane(self) -> bool:
@@ -61,7 +61,7 @@ class Encoding:
     def decode(self, value: Value, shape: Shape) -> Cells:
         """Return the cells of a value that was made from a board of `shape`."""
         data = value.data
-        if not isinstance(data, np.ndarray) or (value.kind in _PLACES) != self.has_places:
+        if not isinstance(data, np.ndarray) or (value.kind in PLACES) != self.has_places:
             what = quoted(data) if value.kind == "literal" else _("something else")
             raise CallError(_("what it returns is no board, but {value}").format(value=what))
         if self.has_places:
@@ -80,7 +80,7 @@ class Encoding:
     def film(self, values: Sequence[Value]) -> list[Cells]:
         """Return the boards in some values of the program's own, but for any of another shape."""
         values = [each for each in values if isinstance(each.data, np.ndarray)]
-        values = [each for each in values if (each.kind in _PLACES) == self.has_places]
+        values = [each for each in values if (each.kind in PLACES) == self.has_places]
         shape = self.shape
         if self.on_plane:
             places = np.concatenate([[[0, 0]], *(each.data for each in values)])
@@ -100,9 +100,9 @@ def encodings_of(
 ) -> Iterator[Encoding]:
     """Yield what fits the values of one variable. `constants` may be states that they lack."""
     kind, data = values[-1]
-    if kind in _PLACES:
+    if kind in PLACES:
         yield from (Encoding(kind, shape) for shape in (None, *shapes_from(sides)))
-    if kind in _PLACES or not isinstance(data, np.ndarray) or data.ndim > 2:
+    if kind in PLACES or not isinstance(data, np.ndarray) or data.ndim > 2:
         return
     if _has_a_wall(data):
         within = encodings_of([Value(kind, inside(data))], sides, constants)

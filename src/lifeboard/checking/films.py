@@ -39,11 +39,16 @@ def of_arrays(arrays: Sequence[NDArray[Any]]) -> Iterator[Cells]:
 
 
 def judge(
-    films: Iterable[Cells], options: CheckOptions, base: int, is_held: bool = False
+    films: Iterable[Cells],
+    options: CheckOptions,
+    base: int,
+    is_held: bool = False,
+    is_cut: bool = False,
 ) -> Verdict | None:
     """Return the verdict on the readings of a film that are most like Life. None if none is.
 
-    What `is_held` in a variable is the whole board, but may be an old one.
+    What `is_held` in a variable is the whole board, but may be an old one. A film that `is_cut`
+    short must have shown enough, since the rest of the run might go wrong.
     """
     films = {(film.shape, film.tobytes()): film for film in films}.values()
     ranked = [(_likeness(film, options.rule), film) for film in films]
@@ -52,14 +57,35 @@ def judge(
     for like, film in sorted(ranked, key=lambda each: each[0], reverse=True)[:6]:
         if like[0] >= min(best[0], Kind.EXPLAINED):
             try:
-                verdicts.append(_judged(_distinct(film), like[0], options, base, is_held))
+                found = _judged(_distinct(film), like[0], options, base, is_held)
+                verdicts.append(too_short() if found and is_cut and not _is_ripe(film) else found)
             except LifeError as error:
                 verdicts.append(not_judged(f"{error}."))
     stuck = [film for like, film in ranked if like[0] >= best[0] and is_stuck(film, options.rule)]
     if stuck and not is_held and (best[0] is Kind.EXACT or len(_distinct(stuck[0])) == 1):
         return never_advances(_("It shows the same board again and again."))
-    found = [each for each in verdicts if each is not None]
-    return max(found, key=lambda v: (v.ok, bool(v.mistake), v.conclusive), default=None)
+
+    def rank(found: Verdict) -> tuple[bool, ...]:
+        return found.ok, found == too_short(), bool(found.mistake), found.conclusive
+
+    return max((each for each in verdicts if each is not None), key=rank, default=None)
+
+
+def too_short() -> Verdict:
+    """Return the verdict on a run that is right so far."""
+    text = _(
+        "its frames are right so far, but it was stopped before cells had reached each side. "
+        "Give it a random start, or raise --timeout."
+    )
+    return not_judged(text)
+
+
+def _is_ripe(film: Cells) -> bool:
+    """Return whether cells have come near each side, or the run has begun to repeat itself."""
+    sides = film[:, :2], film[:, -2:], film[:, :, :2], film[:, :, -2:]
+    distinct = _distinct(film)
+    repeats = (distinct[:-1] == distinct[-1]).all(axis=(1, 2)).any()
+    return bool(repeats or (film[-4:] == film[-1]).all()) or all(side.any() for side in sides)
 
 
 def is_stuck(film: Cells, rule: Rule) -> bool:
@@ -120,6 +146,8 @@ def _judged(
     later = [frames.judge(run, base, replace(options, start=None)) for run in runs[1:]]
     verdicts = [frames.judge(runs[0], base, options), *later]
     found = next(filter(is_wrong, verdicts), None)
+    if rings.inside(film[1:]).size < 9:  # so few cells fit almost anything
+        return None
     if found is None:
         return max(verdicts, key=bool) if kind > Kind.NOTHING else None
     if found.mistake != "wrong-start" and (other := _with_gaps(film, options)):

@@ -21,7 +21,7 @@ from . import calls, likeness, rings
 from .calls import OWN, Call
 from .candidates import EDGE_VALUES, Candidate, IdleError, Maker, NoBoardError
 from .coverage import soup
-from .encodings import Encoding, encodings_of, possible_states, shapes_from
+from .encodings import PLACES, Encoding, encodings_of, possible_states, shapes_from
 from .language import _
 from .likeness import Kind, Likeness
 from .mistakes import Steps, ringed
@@ -34,6 +34,7 @@ _SIDE = 12  # of an object that we make
 _ENOUGH_CELLS = 150  # away from the edge, to tell how like Life a call is
 _MAX_BOARDS = 6  # variables that are tried at one stop
 _MAX_PARAMETERS = 5
+_BLANKS = {0, "0", "None", "''"}  # with which a second buffer may begin
 _PATIENCE = 2  # seconds with a group of candidates, once a few of them have been tried
 
 _Variables = Mapping[str, Sequence[Value]]
@@ -142,15 +143,18 @@ class Inference:
         }
         found = {path: found[path] for path in found if path not in empty} or found
 
-        def order(path: str) -> tuple[bool, bool, int]:
-            data = variables[path][-1].data
-            return not data.size, path.partition(".")[0] not in parameters, -data.size
+        states = {path: _states_in(variables[path]) for path in found}
+
+        def order(path: str) -> tuple[bool, bool, bool, int]:
+            size, is_odd = variables[path][-1].data.size, len(states[path] - _BLANKS) > 2
+            return not size, is_odd, path.partition(".")[0] not in parameters, -size
 
         for path in sorted(found, key=order)[:_MAX_BOARDS]:
             for encoding in found[path]:
+                own = _BLANKS | {encoding.dead, encoding.alive}
                 alike = [p for p in found if p != path and _are_alike(encoding, found[p])]
                 yield encoding, [path]
-                if alike:
+                if alike := [each for each in alike if states[each] <= own]:
                     yield encoding, [path, *alike]
 
     def _tiers(self) -> Iterator[list[_Group]]:
@@ -331,18 +335,6 @@ class Inference:
         candidate = self._with_edge(candidate)
         call, encoding = candidate.call, candidate.encoding
         films = [encoding.film(self.trace.values(call.name, path)) for path in candidate.targets]
-        doubts: tuple[str | None, ...] = ()
-        user, has_only_a_board = self.trace.user, call.arguments in (("board",), ("cells",))
-        if user.has_set_the_rule or (
-            (user.guessed or self.trace.arguments) and not has_only_a_board
-        ):
-            doubts = FROM_A_SETTING
-        elif not candidate.is_seen and not self._options.call:
-            doubts = FROM_A_SETTING if call.has("1") else FROM_A_SIZE * self._is_guessed(candidate)
-        elif encoding.shape and (encoding.has_places or encoding.is_flat):
-            doubts = FROM_A_SIZE
-        if fit.like.kind is Kind.NEAR and fit.like.score < 0.9 and not self._options.call:
-            doubts = FROM_A_SETTING
         return Step(
             call,
             replace(candidate, seconds=float("inf")),
@@ -353,14 +345,38 @@ class Inference:
             has_ring=True if call.has("ringed") else None,
             own=max(films, key=lambda film: len({each.tobytes() for each in film}), default=[]),
             entered=candidate.entered - {call.name},
-            doubts=doubts,
+            doubts=self._doubts(fit, candidate),
         )
 
-    def _is_guessed(self, candidate: Candidate) -> bool:
-        """Return whether the shape of a board was ours to choose among some numbers."""
-        encoding, sides = candidate.encoding, self.functions[candidate.call.name].constants
-        is_told = encoding.has_places or (not candidate.puts and len(shapes_from(sides)) > 1)
-        return bool(encoding.shape and is_told)
+    def _doubts(self, fit: _Fit, candidate: Candidate) -> tuple[str | None, ...]:
+        """Return the mistakes that could come from a guess of ours."""
+        call, encoding, user = candidate.call, candidate.encoding, self.trace.user
+        is_stated, is_far = (
+            bool(self._options.call),
+            fit.like.kind is Kind.NEAR and fit.like.score < 0.9,
+        )
+        sides = {str(side - ring) for side in encoding.shape or () for ring in (0, 2)}
+        was_told = set(user.guessed.values()) - sides or (self.trace.arguments and not is_stated)
+        if user.has_set_the_rule or (was_told and call.arguments not in (("board",), ("cells",))):
+            return FROM_A_SETTING
+        if not is_stated and (is_far or (not candidate.is_seen and self._heeds_a_one(candidate))):
+            return FROM_A_SETTING
+        # The shape of a board may have been ours to choose among some numbers.
+        is_open = encoding.has_places or encoding.is_flat
+        if not (candidate.is_seen or is_stated or candidate.puts):
+            is_open |= len(shapes_from(self.functions[call.name].constants)) > 1
+        return FROM_A_SIZE * bool(encoding.shape and is_open and not self._options.shape)
+
+    def _heeds_a_one(self, candidate: Candidate) -> bool:
+        """Return whether it matters that a 1 was made up for some argument."""
+        board = soup(candidate.encoding.shape or _ANY_SHAPES[0], 0.4, 0)
+        others = (replace(candidate, call=candidate.call.renamed({"1": n})) for n in "102")
+        try:
+            return (
+                candidate.call.has("1") and len({c(board, Edge.DEAD).tobytes() for c in others}) > 1
+            )
+        except CallError:
+            return True
 
     def _with_oblongs(self, candidate: Candidate) -> Candidate:
         """Tell the rows from the columns, where a square board has left that open."""
@@ -421,6 +437,11 @@ def _with_sizes(call: Call, shape: Shape | None) -> Call:
         if call.has(*words):
             return call.renamed(words | ({"board": "ringed"} if ring else {}))
     return call
+
+
+def _states_in(values: Sequence[Value]) -> set[object]:
+    grids = (each.data for each in values if np.ndim(each.data) and each.kind not in PLACES)
+    return {state for grid in grids for state in np.unique(grid).tolist()}
 
 
 def _are_alike(encoding: Encoding, others: list[Encoding]) -> bool:

@@ -36,11 +36,15 @@ def of_steps(steps: list[Step], trace: Trace, options: CheckOptions, base: int) 
         is_cleared = seen and seen.edge and not step.doubts
         if is_wrong(seen) or is_cleared:
             return seen
+    if found and trace.main and not any(each.call.name in trace.visits for each in steps):
+        found = noted(
+            found, _("The program was not seen to use this step, so no loop was checked.")
+        )
     if found and trace.error and not trace.arguments:
         found = noted(found, _("When it was run, {trouble}").format(trouble=trace.error))
     if not found.conclusive and trace.user.guessed:
         text = _("It wanted an answer to {prompt}. Set that in the program.")
-        found = noted(found, text.format(prompt=quoted(trace.user.guessed[0])))
+        found = noted(found, text.format(prompt=quoted(next(iter(trace.user.guessed)))))
     return noted(found, _("The call: {call}").format(call=printable(str(step.call))))
 
 
@@ -54,11 +58,13 @@ def of_trace(trace: Trace, options: CheckOptions, base: int) -> Verdict | None:
     found = _of_shown(trace, options, base)
     if found is None and held:
         all_held = (film for arrays in held for film in films.of_arrays(arrays))
-        found = films.judge(all_held, options, base, is_held=True)
+        found = films.judge(all_held, options, base, is_held=True, is_cut=True)
     if found is None or (
         is_wrong(found) and trace.user.guessed and found.mistake in FROM_A_SETTING
     ):
         return None
+    if found == films.too_short():
+        return found
     if found and trace.has_failed_by_itself:
         return _stopped(_("its frames are right"), trace)
     return noted(found, _("It was watched as it ran."))
@@ -152,6 +158,8 @@ def _fault_in_its_run(
     if len(step.own) >= 3 and not advances and _is_stuck(step):
         return films.never_advances(_("Its step is right, but always gets the same board."))
     edges = tuple(Edge) if step.on_plane else options.edges
+    if found.edge and not any(each.takes_edge for each in steps):
+        edges = (found.edge,)
     used = films.judge([own], replace(loose, edges=edges), base, is_held=True) if advances else None
     if used is not None and is_wrong(used):
         return noted(used, _("Its step is right, but the boards that it runs through are not."))
@@ -176,7 +184,7 @@ def _of_shown(
     trace: Trace, options: CheckOptions, base: int, step: Step | None = None
 ) -> Verdict | None:
     for shown in (films.of_arrays(trace.drawn), printed.films(trace.printed, options.symbols)):
-        found = films.judge(shown, options, base)
+        found = films.judge(shown, options, base, is_cut=not (step or trace.has_ended))
         is_idle = found is not None and found.mistake == "never-advances" and trace.user.prompts
         if found is not None and (not is_idle or (step and step.call.name in trace.lively)):
             return found
@@ -192,8 +200,8 @@ def _of_start(
         first = frames.judge(step.own[0][None], base, replace(options, bordered=found.bordered))
         if first.mistake != "wrong-start":
             return None
-        return None if _of_shown(trace, replace(options, bordered=None), base) else first
-    shown = _of_shown(trace, options, base)
+        return None if _of_shown(trace, replace(options, bordered=None), base, step) else first
+    shown = _of_shown(trace, options, base, step)
     if shown is None:
         return not_judged(_("its step is right, but no start was seen, so --start was not tried."))
     return None if shown else shown

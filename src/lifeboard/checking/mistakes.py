@@ -150,8 +150,8 @@ def _corners(edge: Edge, rule: Rule, runs: Sequence[Steps]) -> Iterator[_Theory]
 
 def _swapped_sides(edge: Edge, rule: Rule, runs: Sequence[Steps]) -> Iterator[_Theory]:
     words = _(
-        "Two sides of the ring are swapped: each is a copy of the cells beside it, and must be one "
-        "of the opposite side."
+        "Beyond a side, the step sees the cells of that same side, as when an index is clamped or "
+        "two sides of a ring are swapped. On a periodic board it must see the opposite side."
     )
     for axes, corners in product(((1,), (2,), (1, 2)), (slice(None), slice(1, -1))):
 

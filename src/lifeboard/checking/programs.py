@@ -10,10 +10,11 @@ from .calls import Call
 from .candidates import arguments_of
 from .coverage import soup
 from .encodings import Encoding
+from .films import too_short
 from .inference import Inference
 from .judging import disagreement, of_steps, of_trace
 from .language import _
-from .runners.runner import CallError, Function, Runner, Value
+from .runners.runner import Function, Runner, Value
 from .runners.user import User
 from .steps import CheckOptions, Step
 from .trace import Trace, watch
@@ -26,22 +27,29 @@ _STARTS = {"r_pentomino", "glider", "lwss", "mwss", "hwss"}
 
 def verdict(runner: Runner, name: str | None, options: CheckOptions, seconds: float) -> Verdict:
     """Return the verdict on a program, or on its function of this `name` alone."""
-    runner.deadline = time.monotonic() + 0.85 * seconds
+    started = time.monotonic()
     wanted = name or (options.call and options.call.name)
     verdicts: dict[str, Verdict] = {}
     failures: list[Verdict] = []
     functions: dict[str, Function] = {}
     for main in runner.mains[:_MAX_MAINS] or [""]:
+        runner.deadline = started + 0.6 * seconds  # which leaves time to try what is found
         inference, steps = _searched(runner, main, wanted, options, seconds / 4)
+        is_late, runner.deadline = time.monotonic() > runner.deadline, started + 0.9 * seconds
         trace, functions = inference.trace, functions | inference.functions
         if name or not main:
             trace, steps = Trace(), [replace(step, own=step.own[:1]) for step in steps]
         if steps:
             verdicts[main] = of_steps(steps, trace, options, runner.base)
         elif not wanted and (found := of_trace(trace, options, runner.base)) is not None:
+            if found == too_short():
+                left = runner.deadline - time.monotonic()
+                trace = watch(runner, main, trace.arguments, replace(trace.user), left / 2, True)
+                longer = of_trace(trace, options, runner.base)
+                found = found if longer is None else longer
             verdicts[main] = found
         elif not wanted or inference.names(wanted):
-            failures.append(_no_step(inference, runner))
+            failures.append(_no_step(inference, runner.missing, is_late))
         if wanted and (verdicts or failures):
             break
     if len({each.ok for each in verdicts.values() if each.conclusive}) > 1:
@@ -63,7 +71,7 @@ def _searched(
         missing, trace = len(runner.missing), watch(runner, main, arguments, user, seconds)
         if trace.error and len(runner.missing) > missing:  # what it lacked has a stand-in now
             return watched(replace(user), arguments)
-        if not trace.lively and (wiser := user.wiser(bool(trace.error))):
+        if not trace.lively and (wiser := user.wiser(has_failed=trace.has_ended)):
             other = watched(wiser, arguments)
             if other.trace.lively or (trace.error and not other.trace.error):
                 return other
@@ -104,21 +112,19 @@ def _arguments_for(driver: Function, call: Call | None, user: User) -> Iterator[
         yield {name: board if name == special else side for name in driver.parameters}
 
 
-def _no_step(inference: Inference, runner: Runner) -> Verdict:
-    missing, deadline = runner.missing, runner.deadline
+def _no_step(inference: Inference, missing: list[str], is_late: bool) -> Verdict:
     text = _("no step was found in it, and it showed no generations.")
     reasons = {name: why for name, why in inference.reasons.items() if name in inference.functions}
     if len(reasons) == 1:
         [(name, reason)] = reasons.items()
         text = _("{name} could not be used as a step: {reason}.")
         text = text.format(name=printable(name), reason=reason)
-    if time.monotonic() > deadline or inference.trace.is_too_slow:
+    if is_late or inference.trace.is_too_slow:
         text += " " + _("The time ran out; make its board smaller, or raise --timeout.")
-    trouble = None if inference.trace.arguments else inference.trace.error
+    trouble = "" if inference.trace.arguments else str(inference.trace.error or "")
     if missing:
-        trouble = CallError(
-            _("it needs {module}; install that").format(module=printable(missing[0]))
-        )
+        lack = _("it needs {module}, which is not installed here")
+        trouble = lack.format(module=printable(missing[0]))
     if trouble:
         text += "\n" + _("When it was run, {trouble}").format(trouble=trouble)
     if _STARTS.intersection(name.lower() for name in inference.functions):

@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .runners.runner import CallError, Event, Runner, Value
+from .encodings import PLACES
+from .runners.runner import MAX_PRINTED, CallError, Event, Runner, Value
 from .runners.user import User
 
 _VISITS = 3  # that are recorded of each stop
@@ -29,6 +30,7 @@ class Trace:
         work: for each stop, how many others it passed between the last two visits.
         drawn: each grid that it drew, in its own values.
         error: that ended it.
+        has_ended: False if it had to be left.
         is_too_slow: whether the time ran out before it had shown enough.
     """
 
@@ -41,6 +43,7 @@ class Trace:
     drawn: list[NDArray[Any]] = field(default_factory=list)
     printed: str = ""
     error: CallError | None = None
+    has_ended: bool = True
     is_too_slow: bool = False
     seconds: float = 0
 
@@ -61,9 +64,14 @@ class Trace:
 
 
 def watch(
-    runner: Runner, main: str, arguments: Mapping[str, Value], user: User, seconds: float
+    runner: Runner,
+    main: str,
+    arguments: Mapping[str, Value],
+    user: User,
+    seconds: float,
+    to_the_end: bool = False,
 ) -> Trace:
-    """Run a program until it ends, has shown enough, or has taken so many seconds."""
+    """Run a program until it ends, has taken so many seconds, or else has shown enough."""
     trace, runner.user = Trace(main, arguments, user), user
     passed: dict[str, int] = {}
     frames = generations = 0
@@ -85,9 +93,11 @@ def watch(
         trace.seconds = time.monotonic() - started
         is_enough = generations >= 3 and frames >= 6 and trace.seconds > _SOON
         is_enough |= (generations >= 3 or frames >= 10) and trace.seconds > _LATE
-        is_too_much = frames > _MAX_FRAMES or len(runner.printed) > _MAX_PRINTED
-        if is_enough or is_too_much or trace.seconds > seconds:
-            trace.is_too_slow = trace.seconds > seconds
+        is_enough |= frames > _MAX_FRAMES or len(runner.printed) > _MAX_PRINTED
+        if to_the_end:
+            is_enough = frames > 20 * _MAX_FRAMES or len(runner.printed) >= MAX_PRINTED
+        if is_enough or trace.seconds > seconds:
+            trace.has_ended, trace.is_too_slow = False, trace.seconds > seconds
             break
         event = runner.resume(mute=mute)
     trace.printed, trace.error = runner.printed.decode(errors="replace"), event.error
@@ -100,7 +110,7 @@ def _is_lively(first: dict[str, Value], second: dict[str, Value]) -> bool:
     for before, after in ((first[path], second[path]) for path in first.keys() & second):
         if not all(isinstance(each.data, np.ndarray) for each in (before, after)):
             continue
-        if before.kind.startswith("cell") and after.kind == before.kind:
+        if before.kind in PLACES and after.kind == before.kind:
             old, new = (set(map(tuple, each.data.tolist())) for each in (before, after))
             if old - new and new - old and old & new:
                 return True

@@ -48,7 +48,10 @@ def judge(step: Step, options: CheckOptions, base: int) -> Verdict:
     for bordered in others if not found else ():
         found = _on_its_shapes(step, replace(options, bordered=bordered), base) or found
     if is_wrong(found) and found.mistake in step.doubts:
-        text = _("{call} goes wrong, but that may come from a value that was made up for it.")
+        text = _(
+            "{call} goes wrong, but that may come from an answer, an argument or a size that was "
+            "made up for it. Put those into the program, or give --call and --size."
+        )
         found = not_judged(text.format(call=printable(str(step.call))))
     return replace(found, call=str(step.call))
 
@@ -106,6 +109,8 @@ def _judged(step: Step, options: CheckOptions, shapes: dict[Shape, int], base: i
         return not_judged(text.format(call=printable(str(step.call))))
     cells, shown = verdict.wrong_step(before, after, reading.edge, rule, base)
     where = _("on the plane") if step.on_plane else with_edge(reading.edge)
+    if edges[1:] and not step.takes_edge:
+        where = _("{edge} (which fits best)").format(edge=where)
     text = _("Wrong on a board of {size} {edge}, {shown}")
     text = text.format(size=dimensions(*before.shape), edge=where, shown=shown)
     text += "\n" + verdict.cause(mistake, advice, reading.faults(rule))

@@ -14,7 +14,7 @@ from ..model.arrays import step
 from ..rules.rule import Rule
 from ..support.text import as_str
 from .language import _, ngettext
-from .mistakes import MISTAKES, Steps, around, diagnose, ringed, with_edge
+from .mistakes import INNER_MISTAKES, MISTAKES, Steps, around, diagnose, ringed, with_edge
 
 _PICTURE = 9  # cells a side
 _LISTED = 6
@@ -90,6 +90,10 @@ def name_mistake(readings: Sequence[Reading], rule: Rule) -> tuple[Reading, str,
     for mistake in MISTAKES:
         for reading in readings:
             if advice := diagnose(reading.runs, reading.edge, rule, mistake):
+                # A few cells fit many theories. One that counts itself does play another rule.
+                is_open = mistake in INNER_MISTAKES and mistake != "counts-itself"
+                if is_open and diagnose(reading.runs, reading.edge, rule, "wrong-rule"):
+                    return None
                 return reading, mistake, advice
     return None
 

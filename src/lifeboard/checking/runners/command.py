@@ -50,6 +50,7 @@ class Output(NamedTuple):
     text: str
     error: str = ""
     has_crashed: bool = False  # rather than refused its input
+    has_ended: bool = True
 
 
 @contextmanager
@@ -58,7 +59,7 @@ def opened(path: Path, build: str | None, run: str | None) -> Iterator["Command"
     with copy_of(path) as copy:
         folder = copy if copy.is_dir() else copy.parent
         # A `run` that names what the usual compiler makes gets that too.
-        is_usual = run is None or (not build and _words(run)[0] in ("./life", "java"))
+        is_usual = run is None or (not build and re.search(r"\./life\b(?!\.)|\bjava ", run))
         usual = _usual(copy) if is_usual and _sources(folder) else ([], [])
         if building := _words(build) if build else usual[0]:
             streams = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
@@ -131,7 +132,7 @@ class Command(NamedTuple):
         said = [*dropwhile(lambda line: not re.search("Error|Exception", line), said)] or said
         error = _("it ended with status {status}").format(status=status) if status else ""
         error = error and printable(": ".join([error, *map(str.strip, said[:2])])[:300])
-        return Output(text, error, has_crashed=status > 128 or bool(_CRASH.search(error)))
+        return Output(text, error, status > 128 or bool(_CRASH.search(error)), has_ended)
 
 
 def read(
@@ -226,7 +227,7 @@ def _usual(path: Path) -> tuple[list[str], list[str]]:
     texts = {file: file.read_text("utf-8", errors="replace") for file in files}
     mains = [file for file in files if re.search(r"\bmain\s*\(", texts[file])] or files
     if path.is_dir() and len(mains) != 1:
-        names = ", ".join(file.name for file in mains)
+        names = ", ".join(str(file.relative_to(folder)) for file in mains)
         raise LifeError(_("name the main file, one of {names}; or give --run").format(names=names))
     main = path if path in files else mains[0]
     suffix, name = main.suffix.lower(), f"./{main.relative_to(folder)}"
@@ -246,6 +247,7 @@ def _usual(path: Path) -> tuple[list[str], list[str]]:
     sources = [name, *(f"./{file.relative_to(folder)}" for file in others)]
     compiler = "cc" if suffix == ".c" else "c++"
     libraries = [flag for header, flag in _LIBRARIES.items() if header in "".join(texts.values())]
+    libraries += sorted({f"-I{os.path.relpath(h.parent, folder)}" for h in folder.rglob("*/*.h*")})
     if re.search(r"<(?:windows|conio)\.h>", "".join(texts.values())):
         shutil.copytree(Path(__file__).with_name("include"), folder / "windows", dirs_exist_ok=True)
         libraries += ["-idirafter", "windows"]

@@ -18,7 +18,8 @@ from ...support.errors import warn
 _PACKAGE = Path(__file__).parents[2]
 _WARDEN = Path(__file__).with_name("warden.py")
 _KEPT_VARIABLES = re.compile(
-    r"PATH|LANG|LANGUAGE|LC_\w+|JAVA_HOME|PYTHONHOME|OCTAVE_\w+|(DY)?LD_LIBRARY_PATH|SYSTEMROOT"
+    r"PATH|LANG|LANGUAGE|LC_\w+|JAVA_HOME|PYTHONHOME|NODE_PATH|OCTAVE_\w+|SYSTEMROOT"
+    r"|(DY)?LD_LIBRARY_PATH"
 )
 _INSTALLED = ("bin", "lib", "lib64", "libexec", "include", "share", "pyvenv.cfg")  # below a prefix
 _OF_THE_SYSTEM = (
@@ -99,7 +100,9 @@ def _readable(program: str, more: Sequence[Path]) -> list[str]:
     home = Path(program).resolve().parent.parent
     prefixes = {"/", "/usr", "/usr/local", sys.prefix, sys.base_prefix, str(home)}
     installed = [os.path.join(prefix, name) for prefix in prefixes for name in _INSTALLED]
-    paths = os.pathsep.join(os.getenv(name, "") for name in ("LD_LIBRARY_PATH", "OCTAVE_PATH"))
+    paths = os.pathsep.join(
+        os.getenv(name, "") for name in ("LD_LIBRARY_PATH", "NODE_PATH", "OCTAVE_PATH")
+    )
     libraries = filter(os.path.isabs, paths.split(os.pathsep))
     return [*installed, *_OF_THE_SYSTEM, *libraries, *_python_path(), *map(str, [_PACKAGE, *more])]
 

@@ -28,7 +28,7 @@ _ANSWERS = {
 }
 _DATA = re.compile(r"(?!readme|requirements|licen|cmake).*\.(?:txt|csv|dat|in|cells|rle)", re.I)
 _ANYTHING = ("1", "{rows}", "y", "r", "", "2")
-_LAST_RESORTS = ("{rows}", "{file}", "{rows} {cols}", "{rows},{cols}", "{rows}x{cols}")
+_LAST_RESORTS = ("{rows}", "{file}", "{rows} {cols}", "{rows},{cols}", "{rows} {cols} 30")
 
 
 @dataclass
@@ -41,7 +41,7 @@ class User:
         file: the name of one of the program's data files.
         failures, attempts: the prompts whose answers led nowhere, in so many earlier runs.
         prompts: all that it was asked. Looking for a key or a click is "".
-        guessed: the prompts whose answers might have changed what the program is meant to do.
+        guessed: the answers, by their prompts, that might have changed what the program is meant to do.
         reply: to the last prompt, until the program has it.
     """
 
@@ -51,7 +51,7 @@ class User:
     failures: tuple[str, ...] = ()
     attempts: int = 0
     prompts: list[str] = field(default_factory=list, init=False)
-    guessed: list[str] = field(default_factory=list, init=False)
+    guessed: dict[str, str] = field(default_factory=dict, init=False)
     reply: str | None = field(default=None, init=False)
 
     @property
@@ -61,7 +61,7 @@ class User:
 
     def wiser(self, has_failed: bool) -> "User | None":
         """Return one who has other answers: to the last prompt, or else to the unknown ones."""
-        prompts = [*filter(None, self.prompts)][-1:] if has_failed else self.guessed
+        prompts = [*filter(None, self.prompts)][-1:] if has_failed else [*self.guessed]
         if prompts and self.attempts < (len(_LAST_RESORTS) if has_failed else 1):
             failures = (*self.failures, *dict.fromkeys(prompts))
             return replace(self, failures=failures, attempts=self.attempts + 1)
@@ -76,9 +76,11 @@ class User:
         if prompt in self.failures:
             answer = _LAST_RESORTS[self.failures.count(prompt) - 1]
         self.prompts.append(prompt)
-        self.guessed += [prompt] * (not usual and answer != "{file}")
+        is_a_guess = not usual and answer != "{file}"
         answer = answer.format(rows=self.shape[0], cols=self.shape[1], file=self.file)
         self.reply = "1" if wants == "number" and not answer[:1].isdigit() else answer
+        if is_a_guess:
+            self.guessed.setdefault(prompt, self.reply)
         return self.reply
 
 

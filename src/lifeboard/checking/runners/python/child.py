@@ -37,10 +37,18 @@ class Leave(BaseException):
 
 
 class _Arguments(list[str]):
+    """Asks for the command line when it is first looked at. It is empty unless that has failed."""
+
+    is_complete = False
+
+    def __len__(self) -> int:
+        if not self.is_complete:
+            self.is_complete = True
+            self.extend(stand_ins.arguments())
+        return super().__len__()
+
     def __getitem__(self, index: Any) -> Any:
-        """Ask for one that is missing. Only a user who has seen the program fail gives any."""
-        if isinstance(index, int) and index >= len(self) and (text := stand_ins.argument(index)):
-            return text
+        len(self)
         return super().__getitem__(index)
 
 
@@ -94,7 +102,7 @@ class Child:
         return request
 
     def _exchange(self, answer: dict[str, Any]) -> dict[str, Any]:
-        with suppress(ValueError):  # the program may have closed it
+        with suppress(ValueError, OSError):  # the program may have closed it
             self._printed.flush()
         answer |= {"counts": self._counts, "missing": [*dict.fromkeys(self._missing)]}
         print(f"<lifeboard>{json.dumps(answer)}", file=self._answers, flush=True)

@@ -111,6 +111,7 @@ class Functions:
         is_sure &= not str(error).startswith(("module ", "f-string"))
         if type(error) is NameError and undefined:  # a statement that was left may have set it
             is_sure = any(error.name in names for names in undefined.values())
+            is_sure &= not file.endswith(".ipynb")  # whose cells may be run in any order
         return {
             "kind": type(error).__name__,
             "message": str(error)[:300],

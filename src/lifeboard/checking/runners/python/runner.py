@@ -75,7 +75,9 @@ class _Python(Runner):
     def _error(self, report: dict[str, Any]) -> ProgramError:
         kind, message = report["kind"], report["message"]
         if self.missing:
-            text = _("it needs {module}; install that").format(module=self.missing[0])
+            text = _("it needs {module}, which is not installed here").format(
+                module=self.missing[0]
+            )
         elif kind == "BorrowedError":
             text = _("the step must be the program's own, and not lifeboard's")
         else:
@@ -127,7 +129,9 @@ def _source(path: Path) -> str:
             source = importlib.util.decode_source(path.read_bytes())
         except (SyntaxError, ValueError) as error:
             raise _unreadable(error) from None
-        as_python_3 = re.sub(r"(?m)^([ \t]*)print +([^(\n].*?),?[ \t]*$", r"\1print(\2)", source)
+        as_python_3 = re.sub(
+            r"(?m)^([ \t]*)print +([^(\n].*?),?[ \t]*$", r"\1print(\2)", source.expandtabs()
+        )
         return as_python_3 if not _is_python(source) and _is_python(as_python_3) else source
     try:
         cells = json.loads(path.read_bytes())["cells"]

@@ -46,6 +46,7 @@ _RESULTS = {
     "get_pos": (0, 0),
     "get_fignums": [1],
     **dict.fromkeys(("fignum_exists", "winfo_exists", "isOpen"), True),
+    "asksaveasfilename": "saved",
     **dict.fromkeys(("get_width", "get_height", "winfo_screenwidth", "winfo_screenheight"), 400),
 }
 _DIALOGS = {
@@ -54,6 +55,7 @@ _DIALOGS = {
     "askstring": str,
     "numinput": float,
     "textinput": str,
+    "askopenfilename": str,
 }
 _KEY_CODES = {"space": 32, "return": 10}
 
@@ -79,11 +81,15 @@ class _Screen:
             is_given = arguments and (functions or name in ("tqdm", "colored"))
             return arguments[0] if is_given else lambda function: function
         if name in _DIALOGS:
-            return _DIALOGS[name](self.input(" ".join(t for t in given[1:] if isinstance(t, str))))
+            prompt = " ".join(text for text in given[1:] if isinstance(text, str))
+            return _DIALOGS[name](self.input(name if "file" in name else prompt))
         if name == "get_ticks":
             return 100 * next(self.ticks)
         if name in _VARIABLES:
             return _Variable(options.get("value", _VARIABLES[name]))
+        if name in ("Entry", "Spinbox", "Scale"):
+            tied = options.get("textvariable", options.get("variable"))
+            return tied if isinstance(tied, _Variable) else _Variable(None, name == "Scale")
         if name == "get_pressed" and ".key." in path:
             return defaultdict(bool, {StandIn(f"K_{self.pressed.upper()}"): True})
         if name in ("prange", "trange"):
@@ -104,7 +110,8 @@ class _Screen:
         elif name in ("bind", "bind_all") and functions:
             self.bindings[str(given[0]).strip("<>").lower()] = partial(functions[0], StandIn("key"))
         if name in _MAIN_LOOPS and self.is_watched:
-            self.timers.extend(filter(None, [self.bindings.get(self._key())]))
+            if self.bindings.keys() & _KEY_CODES:
+                self.timers.extend(filter(None, [self.bindings.get(self._key())]))
             while self.timers:
                 self.pause()
                 self.timers.popleft()()
@@ -174,10 +181,10 @@ def reset(is_watched: bool) -> None:
     vars(_screen).update(vars(_Screen(is_watched)))
 
 
-def argument(number: int) -> str:
-    """Return what the user puts on the command line, or ""."""
-    event = {"kind": "pause", "prompt": f"argument {number}", "wants": "argument"}
-    return str(_Screen.tell(event).get("text", ""))
+def arguments() -> list[str]:
+    """Return what the user puts on the command line."""
+    event = {"kind": "pause", "prompt": "arguments", "wants": "argument"}
+    return str(_Screen.tell(event).get("text", "")).split()
 
 
 def _clear(*_: Any, **__: Any) -> int:
@@ -198,8 +205,16 @@ def _is_a_function(value: Any) -> bool:
 class StandIn(ModuleType):
     """Any module, class, function or object of a library that shows things."""
 
-    __all__: list[str] = []  # noqa: RUF012
     __path__: list[str] = []  # noqa: RUF012
+
+    @property
+    def __all__(self) -> list[str]:
+        """What `import *` gives: all the names that the importer has from nowhere else."""
+        frame = sys._getframe(1)  # noqa: SLF001
+        names = list(undefined.get(frame.f_code.co_filename, set()) - frame.f_globals.keys())
+        if self.__name__.endswith("pylab"):
+            vars(self).update({name: getattr(np, name) for name in names if name in np.__all__})
+        return names
 
     def __repr__(self) -> str:
         return "StandIn"
@@ -257,14 +272,22 @@ class StandIn(ModuleType):
 
 
 class _Variable(StandIn):
-    """One of Tk's."""
+    """One of Tk's, or a box to type in. If nothing has been put there, the user is asked."""
 
-    def __init__(self, value: Any) -> None:
+    def __init__(self, value: Any, is_a_number: bool = False) -> None:
         super().__init__("variable")
-        self.set(value)
+        self._value, self._type = value, int if is_a_number else str
+
+    def get(self) -> Any:
+        if self._value is None:
+            self._value = self._type(_screen.input("Entry"))
+        return self._value
 
     def set(self, value: Any) -> None:
-        vars(self)["get"] = lambda: value
+        self._value = value
+
+    def insert(self, _index: Any, text: Any) -> None:
+        self._value = str(text)
 
 
 def _itself(stand_in: StandIn, other: Any = None, *_: Any) -> Any:
@@ -304,12 +327,7 @@ class _Importer:
         return StandIn(spec.name)
 
     def exec_module(self, module: StandIn) -> None:
-        """Let `import *` give all the names that the importer uses, and has from nowhere else."""
-        frame = _importer()
-        names = list(undefined.get(frame.f_code.co_filename, set()) - frame.f_globals.keys())
-        if module.__name__.endswith("pylab"):
-            vars(module).update({name: getattr(np, name) for name in names if name in np.__all__})
-        module.__all__ = names
+        """Do nothing, since it has any name already."""
 
 
 def _importer() -> FrameType:

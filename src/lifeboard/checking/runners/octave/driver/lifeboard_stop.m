@@ -12,6 +12,9 @@ if nargin == 1
         for k = 1:numel(names)
             value = evalin('caller', names{k});
             event.(names{k}) = lifeboard_packed(value, true);
+            for field = lifeboard_fields(value)
+                event.([names{k}, '__', field{1}]) = lifeboard_packed(value.(field{1}), true);
+            end
             if counts(stop) == 1 && ~(isfield(seen, name) && isfield(seen.(name), names{k}))
                 seen.(name).(names{k}) = value;
             end
@@ -19,7 +22,14 @@ if nargin == 1
         request = lifeboard_tell('stop', 'stop', stop, 'values', event);
         wanted(stop) = ~request.mute;
         for k = 1:numel(request.put)
-            assignin('caller', request.put(k).name, lifeboard_unpacked(request.put(k)));
+            value = lifeboard_unpacked(request.put(k));
+            path = strsplit(request.put(k).name, '__');
+            if numel(path) == 2
+                holder = evalin('caller', path{1});
+                holder.(path{2}) = value;
+                value = holder;
+            end
+            assignin('caller', path{1}, value);
         end
     elseif toc(clock) > 0.1
         lifeboard_tell('tick');
