@@ -332,7 +332,7 @@ def test_a_loop_in_a_matlab_class():
     Path("step.m").write_text(step)
     Path("Game.m").write_text(
         "classdef Game < handle\nproperties\ngrid = double(rand(12) < 0.4);\nend\nmethods\n"
-        "function play(self)\nwhile true\nself.grid = step(self.grid', 12, 12)';\nend\nend\nend\nend\n"
+        "function play(self)\nwhile true\nself.grid = step(self.grid', 12, 12)';\n" + 4 * "end\n"
     )
     assert check("game = Game();\nplay(game);\nif false\nend\n").ok
 
@@ -350,3 +350,30 @@ def test_a_window_that_asks_for_its_size():
     assert verdict.ok and "no loop" not in str(verdict)
     assert check(window, ("grid = step(", "step(")).mistake == "never-advances"
     assert "no loop was checked" in str(check(window, ("'Start'", "'Los'")))
+
+
+@pytest.mark.slow
+def test_a_loop_that_is_paused():
+    source = (
+        "import pygame\ngrid, paused = [[0] * 9 for _ in range(9)], True\n"
+        "while True:\n    pygame.display.flip()\n    if not paused:\n"
+        "        n = [[sum(grid[(r + k // 3 - 1) % 9][(c + k % 3 - 1) % 9] for k in range(9))\n"
+        "              for c in range(9)] for r in range(9)]\n"
+        "        grid = [[int(n[r][c] in (3, 3 + grid[r][c])) for c in range(9)]\n"
+        "                for r in range(9)]\n"
+    )
+    assert check(source).ok
+    assert check(source, ("(3, 3 + grid", "(2, 3 + grid")).mistake == "wrong-rule"
+
+
+@pytest.mark.slow
+def test_a_step_may_be_called_in_vain_while_the_program_is_paused():
+    source = PYTHON.partition("for turn")[0] + (
+        "import pygame\nrunning, playing = True, False\nwhile running:\n"
+        "    for event in pygame.event.get():\n"
+        "        playing |= event.key == pygame.K_SPACE\n"
+        "    new = step(grid, 12, 12)\n    grid = new if playing else grid\n"
+        "    pygame.display.flip()\n"
+    )
+    assert check(source).ok
+    assert not check(source, ("K_SPACE", "K_F5")).conclusive

@@ -56,6 +56,7 @@ class Candidate:
         reads: where the next board is. Of several buffers, it is in the first that has changed.
         edge_values: what is passed for each edge.
         seconds: that one call may take.
+        flags: other variables that are set each time, since the program would be paused.
         maker: makes the object for each call of a method, if the program has made none.
         is_seen: whether the program has made this call itself.
         entered: the stops that the last call has passed.
@@ -70,6 +71,7 @@ class Candidate:
     reads: Sequence[str] = ()
     edge_values: Sequence[object] = EDGE_VALUES[0]
     seconds: float = 1
+    flags: Mapping[str, Value] = field(default_factory=dict)
     maker: Maker | None = None
     is_seen: bool = False
     entered: set[str] = field(default_factory=set)
@@ -144,7 +146,7 @@ class Candidate:
 
     def _outputs(self, board: Cells, edge: Edge) -> dict[str, Value]:
         value = self.encoding.encode(board)
-        put = dict.fromkeys(self.puts, value)
+        put = {**self.flags, **dict.fromkeys(self.puts, value)}
         if self.call.arguments is None:
             return self._pass(put)
         if self.maker:

@@ -87,6 +87,12 @@ class Inference:
                 return steps
         return []
 
+    def unpaused(self, wanted: str | None) -> list[Step]:
+        """Return the steps among the longest loops, when one of their flags is turned over."""
+        loops = [n for n in self.names(wanted) if n not in self.functions]
+        loops.sort(key=lambda name: -self.trace.work[name])
+        return self._steps([self._best(name, self._with_flags(name)) for name in loops[:2]])
+
     def unseen(self, wanted: str | None, tiers: int | None = None) -> list[Step]:
         """Return the steps among the functions, with arguments that are made up."""
         names = [name for name in self.names(wanted) if name in self.functions]
@@ -123,6 +129,12 @@ class Inference:
                 puts = [path for path in paths if bound.get(path, OWN) == OWN]
                 made = self._candidate(call if function else Call(name), encoding, puts)
                 yield replace(made, is_seen=True)
+
+    def _with_flags(self, name: str) -> Iterator[Candidate]:
+        last = self.trace.visits[name][-1]
+        flags = [path for path, value in last.items() if isinstance(value.data, bool)]
+        for candidate, path in product(islice(self._as_seen(name), 3), flags[:_MAX_BOARDS]):
+            yield replace(candidate, flags={path: Value("literal", not last[path].data)})
 
     def _boards(
         self, variables: _Variables, parameters: Sequence[str] = ()
@@ -209,8 +221,7 @@ class Inference:
             maker, board = self.functions[owner], soup((_SIDE, _SIDE), 0.4, 0)
             side = Value("literal", _SIDE)
             values = [Encoding(kind, None).encode(board) for kind in maker.grids]
-            texts = [each for each in maker.constants if str(each).startswith("'")]
-            values += [Value("literal", calls.literal(text)) for text in texts[:3]]
+            values += [Value("literal", calls.literal(text)) for text in _texts(maker)]
             self._made[owner] = []
             for count in dict.fromkeys([maker.required, min(1, len(maker.parameters))]):
                 sides = dict.fromkeys(maker.parameters[:count], side)
@@ -237,6 +248,7 @@ class Inference:
         count = max(function.required, min(boards, len(function.parameters)))
         for places in combinations(range(count), boards) if count <= _MAX_PARAMETERS else ():
             fillings = [*product(("1", "size"), repeat=count - boards), (OWN,) * (count - boards)]
+            fillings += [(text,) for text in _texts(function) if count == boards + 1]
             for filling in dict.fromkeys(fillings):
                 others = iter(filling)
                 words = tuple("board" if at in places else next(others) for at in range(count))
@@ -286,7 +298,7 @@ class Inference:
             encoding.has_places or shape,
             encoding.kind,
         )
-        if kind in self._idle and not candidate.maker:
+        if kind in self._idle and not (candidate.maker or candidate.flags):
             return None
         try:
             fits = [self._probe(candidate, each) for each in ([shape] if shape else _ANY_SHAPES)]
@@ -334,7 +346,8 @@ class Inference:
             candidate = self._with_oblongs(replace(candidate, call=call))
         candidate = self._with_edge(candidate)
         call, encoding = candidate.call, candidate.encoding
-        films = [encoding.film(self.trace.values(call.name, path)) for path in candidate.targets]
+        paths = [] if candidate.flags else candidate.targets  # while paused, it has not run
+        films = [encoding.film(self.trace.values(call.name, path)) for path in paths]
         return Step(
             call,
             replace(candidate, seconds=float("inf")),
@@ -360,6 +373,8 @@ class Inference:
         if user.has_set_the_rule or (was_told and call.arguments not in (("board",), ("cells",))):
             return FROM_A_SETTING
         if not is_stated and (is_far or (not candidate.is_seen and self._heeds_a_one(candidate))):
+            return FROM_A_SETTING
+        if not (candidate.is_seen or is_stated) and call.has(*_texts(self.functions[call.name])):
             return FROM_A_SETTING
         # The shape of a board may have been ours to choose among some numbers.
         is_open = encoding.has_places or encoding.is_flat
@@ -437,6 +452,11 @@ def _with_sizes(call: Call, shape: Shape | None) -> Call:
         if call.has(*words):
             return call.renamed(words | ({"board": "ringed"} if ring else {}))
     return call
+
+
+def _texts(function: Function) -> list[str]:
+    """Return the first few of a function's own texts, as literals. One may choose what it does."""
+    return [each for each in function.constants if str(each).startswith("'")][:4]
 
 
 def _states_in(values: Sequence[Value]) -> set[object]:

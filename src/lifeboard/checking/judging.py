@@ -15,6 +15,7 @@ from .candidates import Candidate
 from .coverage import soup
 from .language import _
 from .runners.runner import CallError
+from .runners.user import KEYS
 from .steps import FROM_A_SETTING, CheckOptions, Step
 from .trace import Trace
 from .verdict import Verdict, is_wrong, not_judged, noted
@@ -156,6 +157,9 @@ def _fault_in_its_run(
     loose = replace(options, shape=None, start=None, bordered=found.bordered)
     advances = len({board.tobytes() for board in step.own}) > 1
     if len(step.own) >= 3 and not advances and _is_stuck(step):
+        if trace.may_be_paused:
+            text = _("its step is right, but always gets the same board. Have it start unpaused.")
+            return not_judged(text)
         return films.never_advances(_("Its step is right, but always gets the same board."))
     edges = tuple(Edge) if step.on_plane else options.edges
     if found.edge and not any(each.takes_edge for each in steps):
@@ -174,9 +178,15 @@ def _fault_in_its_run(
 def _is_stuck(step: Step) -> bool:
     """Return whether the program gets no further from a soup, either."""
     assert isinstance(step.run, Candidate)
+    trace, board = step.run.trace, soup(step.shape or (12, 12), 0.4, 0)
     with suppress(CallError):
-        later = step.run.follow(soup(step.shape or (12, 12), 0.4, 0))
-        return len(later) >= 2 and len({board.tobytes() for board in later}) == 1
+        for key in KEYS if "" in trace.user.prompts else [trace.user.key]:
+            pressed = replace(trace, user=replace(trace.user, key=key))
+            later = replace(step.run, trace=pressed).follow(board)
+            is_over = key == trace.user.key and len(later) < 2
+            if is_over or len({each.tobytes() for each in later}) > 1:
+                return False
+        return True
     return False
 
 
@@ -185,7 +195,8 @@ def _of_shown(
 ) -> Verdict | None:
     for shown in (films.of_arrays(trace.drawn), printed.films(trace.printed, options.symbols)):
         found = films.judge(shown, options, base, is_cut=not (step or trace.has_ended))
-        is_idle = found is not None and found.mistake == "never-advances" and trace.user.prompts
+        may_wait = trace.user.prompts or (step and step.is_loop)
+        is_idle = found is not None and found.mistake == "never-advances" and may_wait
         if found is not None and (not is_idle or (step and step.call.name in trace.lively)):
             return found
     return None

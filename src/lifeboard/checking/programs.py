@@ -15,12 +15,11 @@ from .inference import Inference
 from .judging import disagreement, of_steps, of_trace
 from .language import _
 from .runners.runner import Function, Runner, Value
-from .runners.user import User
+from .runners.user import KEYS, User
 from .steps import CheckOptions, Step
 from .trace import Trace, watch
 from .verdict import Verdict, not_judged
 
-_KEYS = ("", "space", "return")  # with which a program that waits may be set going
 _MAX_MAINS = 4
 _STARTS = {"r_pentomino", "glider", "lwss", "mwss", "hwss"}
 
@@ -92,14 +91,14 @@ def _searched(
                 return run, steps
         return inference, inference.unseen(wanted)
     reached: set[str] = set()
-    for key in _KEYS:
+    for key in KEYS:
         inference = watched(replace(user, key=key), {})
         is_new = key != "return" or not reached.issuperset(inference.trace.visits)
         steps = inference.seen(wanted) if is_new else []
         reached.update(inference.trace.visits)
         if steps or "" not in inference.trace.user.prompts:
             break
-    return inference, steps or inference.unseen(wanted)
+    return inference, steps or inference.unseen(wanted) or inference.unpaused(wanted)
 
 
 def _arguments_for(driver: Function, call: Call | None, user: User) -> Iterator[dict[str, Value]]:

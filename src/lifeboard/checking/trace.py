@@ -53,6 +53,13 @@ class Trace:
         is_ours = self.arguments or any(self.user.prompts)
         return bool(self.error and self.error.is_sure and not is_ours)
 
+    @property
+    def may_be_paused(self) -> bool:
+        """Whether it looks for keys, and has more flags than the one that ends its loop."""
+        variables = (each for visits in self.visits.values() for each in visits[-1].items())
+        flags = {path.rpartition(".")[2] for path, each in variables if isinstance(each.data, bool)}
+        return "" in self.user.prompts and len(flags) > 1 and not self.user.key
+
     def values(self, stop: str, path: str) -> list[Value]:
         """Return what a variable held at each visit of a stop."""
         return [visit[path] for visit in self.visits.get(stop, ()) if path in visit]

@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+KEYS = ("", "space", "return")  # with which a program that waits may be set going
+
 # These could change what the step is meant to do.
 _OF_THE_RULE = (
     r"rule|regel|edge|bo(?:und|rder)|rand(?!om)|wrap|perio|tor[ou]|neigh|nachbar|surviv|birth"
@@ -41,7 +43,7 @@ class User:
         file: the name of one of the program's data files.
         failures, attempts: the prompts whose answers led nowhere, in so many earlier runs.
         prompts: all that it was asked. Looking for a key or a click is "".
-        guessed: the answers, by their prompts, that might have changed what the program is meant to do.
+        guessed: the answers, by their prompts, that might have changed the rule or the edge.
         reply: to the last prompt, until the program has it.
     """
 

@@ -120,10 +120,11 @@ class _Octave(Runner):
             if (piece := program[key]).is_function:
                 code = " ".join(program[k].bare for k in [key, *reached(piece.code, program)])
                 numbers = dict.fromkeys(map(int, re.findall(r"(?<![\w.])\d{1,3}(?![\w.])", code)))
+                texts = dict.fromkeys(re.findall(r"(?<![\w)\]])'\w{1,9}'", piece.code))
                 inputs = [name for name in piece.inputs if name != "varargin"]
                 inputs = [f"unused{n}" if name == "~" else name for n, name in enumerate(inputs)]
                 found[key] = Function(
-                    inputs, len(inputs), list(numbers), ["double"], alias=piece.name
+                    inputs, len(inputs), [*numbers, *texts], ["double"], alias=piece.name
                 )
         return found
 
