@@ -172,7 +172,7 @@ class _Program:
                 break
         else:
             seen = of_text(self.run(board, _GENERATIONS)[0].text, self.options)
-            if seen is not None and is_wrong(seen) and not user.prompts:
+            if seen is not None and is_wrong(seen) and not user.is_waited_for:
                 return seen
             reason = _("given a start of {size}, it printed nothing like the next generation")
             return _failed(reason.format(size=dimensions(*shape)), output, user)

@@ -107,12 +107,15 @@ class Inference:
         return self._steps([*fits.values()])
 
     def _steps(self, fits: list[_Fit | None]) -> list[Step]:
-        """A call that is only near to Life, and is built on an exact one, does more than step."""
-        exact = {fit.candidate.call.name for fit in fits if fit and fit.like.kind is Kind.EXACT}
+        """Leave out a part of an exact call, and a call that holds one but does much more."""
+        found = [fit for fit in fits if fit]
+        exact = [fit.candidate for fit in found if fit.like.kind is Kind.EXACT]
+        names, parts = {c.call.name for c in exact}, {name for c in exact for name in c.entered}
         return [
             self._step(fit)
-            for fit in fits
-            if fit and (fit.like.kind > Kind.NEAR or not exact & fit.candidate.entered)
+            for fit in found
+            if fit.like.kind is Kind.EXACT or fit.candidate.call.name not in parts
+            if fit.like.kind > Kind.NEAR or not names & fit.candidate.entered
         ]
 
     # The candidates
@@ -330,7 +333,8 @@ class Inference:
             return self._probe(candidate, shape, 2)  # it may fail only where cells reach the edge
         after = np.array([_padded(each, shape) for each in results])
         like = likeness.of(Steps(before, after), rule)
-        if like.kind is Kind.NOTHING:
+        is_far = like.kind is Kind.NEAR and like.score < 0.9 and not self._options.call
+        if like.kind is Kind.NOTHING or is_far:
             raise CallError(_("what it makes of a board is nothing like the next generation"))
         faults = [step(before, edge=each, rule=rule) ^ after for each in Edge]
         inner, whole = int(rings.inside(faults[0]).sum()), min(int(f.sum()) for f in faults)
@@ -358,27 +362,24 @@ class Inference:
             has_ring=True if call.has("ringed") else None,
             own=max(films, key=lambda film: len({each.tobytes() for each in film}), default=[]),
             entered=candidate.entered - {call.name},
-            doubts=self._doubts(fit, candidate),
+            doubts=self._doubts(candidate),
         )
 
-    def _doubts(self, fit: _Fit, candidate: Candidate) -> tuple[str | None, ...]:
+    def _doubts(self, candidate: Candidate) -> tuple[str | None, ...]:
         """Return the mistakes that could come from a guess of ours."""
         call, encoding, user = candidate.call, candidate.encoding, self.trace.user
-        is_stated, is_far = (
-            bool(self._options.call),
-            fit.like.kind is Kind.NEAR and fit.like.score < 0.9,
-        )
+        is_stated = bool(self._options.call)
         sides = {str(side - ring) for side in encoding.shape or () for ring in (0, 2)}
         was_told = set(user.guessed.values()) - sides or (self.trace.arguments and not is_stated)
         if user.has_set_the_rule or (was_told and call.arguments not in (("board",), ("cells",))):
             return FROM_A_SETTING
-        if not is_stated and (is_far or (not candidate.is_seen and self._heeds_a_one(candidate))):
-            return FROM_A_SETTING
-        if not (candidate.is_seen or is_stated) and call.has(*_texts(self.functions[call.name])):
+        is_made_up = not (candidate.is_seen or is_stated)
+        texts = _texts(self.functions[call.name]) if is_made_up else []
+        if is_made_up and (call.has(*texts) or self._heeds_a_one(candidate)):
             return FROM_A_SETTING
         # The shape of a board may have been ours to choose among some numbers.
         is_open = encoding.has_places or encoding.is_flat
-        if not (candidate.is_seen or is_stated or candidate.puts):
+        if is_made_up and not candidate.puts:
             is_open |= len(shapes_from(self.functions[call.name].constants)) > 1
         return FROM_A_SIZE * bool(encoding.shape and is_open and not self._options.shape)
 

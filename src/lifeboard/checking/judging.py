@@ -195,7 +195,7 @@ def _of_shown(
 ) -> Verdict | None:
     for shown in (films.of_arrays(trace.drawn), printed.films(trace.printed, options.symbols)):
         found = films.judge(shown, options, base, is_cut=not (step or trace.has_ended))
-        may_wait = trace.user.prompts or (step and step.is_loop)
+        may_wait = trace.user.is_waited_for or (step and step.is_loop)
         is_idle = found is not None and found.mistake == "never-advances" and may_wait
         if found is not None and (not is_idle or (step and step.call.name in trace.lively)):
             return found

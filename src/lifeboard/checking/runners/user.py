@@ -61,6 +61,11 @@ class User:
         """Whether it was asked about the rule or the edge in so many words."""
         return any(re.search(_OF_THE_RULE, prompt, re.I) for prompt in self.guessed)
 
+    @property
+    def is_waited_for(self) -> bool:
+        """Whether the program looks for keys, or keeps asking the same, as a menu does."""
+        return "" in self.prompts or len(self.prompts) - len(set(self.prompts)) > 1
+
     def wiser(self, has_failed: bool) -> "User | None":
         """Return one who has other answers: to the last prompt, or else to the unknown ones."""
         prompts = [*filter(None, self.prompts)][-1:] if has_failed else [*self.guessed]
