@@ -2,6 +2,7 @@
 
 import glob
 import os
+import shlex
 import signal
 import socket
 import subprocess
@@ -161,3 +162,16 @@ def test_no_child_outlives_the_command(ending):
     assert len(children) >= 3  # the warden, the program, and an orphan in a session of its own
     _, alive = psutil.wait_procs(children, timeout=5)
     assert all(each.status() == psutil.STATUS_ZOMBIE for each in alive)
+
+
+@pytest.mark.slow
+def test_a_build_and_a_command_are_confined_too():
+    program("cc")
+    other = Path("other.h").absolute()
+    other.write_text("int mine;\n")
+    Path("work").mkdir()
+    Path("work/life.c").write_text(f'#include "{other}"\nint main(void) {{}}\n')
+    with pytest.raises(lb.LifeError, match="Permission denied"):
+        lb.check("work/life.c")
+    assert "Permission denied" in str(lb.check("work", run=f"rm {shlex.quote(str(other))}"))
+    assert other.exists()

@@ -377,3 +377,9 @@ def test_a_step_may_be_called_in_vain_while_the_program_is_paused():
     )
     assert check(source).ok
     assert not check(source, ("K_SPACE", "K_F5")).conclusive
+
+
+def test_a_start_that_we_may_have_chosen_is_not_blamed():
+    assert check(PYTHON, start="glider").mistake == "wrong-start"
+    menu = ("import random", "import random\ninput('Start: 1) random, 2) glider? ')")
+    assert "--start was not tried" in str(check(PYTHON, menu, start="glider"))

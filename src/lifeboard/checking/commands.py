@@ -124,14 +124,13 @@ class _Program:
         is_enough: Callable[[str, float], bool] = has_shown_enough,
     ) -> tuple[Output, User]:
         symbols, places = self.options.symbols or "01", np.argwhere(board)
-        rows = (symbols[1:-1].join(symbols[-int(cell)] for cell in row) for row in board)
+        between = symbols[1:-1]
+        rows = (between.join(symbols[-int(cell)] for cell in row) for row in board)
         values = {"rows": len(board), "cols": board.shape[1], "count": len(places)}
         texts = {"board": "\n".join(rows), "generations": str(generations), "file": START_FILE}
         for name, pairs in (("rowcol", places), ("xy", places[:, ::-1])):
             for first, word in enumerate((name, f"{name}1")):
-                texts[word] = "\n".join(
-                    f"{a + first}{symbols[1:-1] or ' '}{b + first}" for a, b in pairs
-                )
+                texts[word] = "\n".join(f"{a}{between or ' '}{b}" for a, b in pairs + first)
 
         def fill(text: str) -> str:
             return _FIELD.sub(lambda word: str((values | texts)[word[1]]), text)
@@ -145,11 +144,8 @@ class _Program:
         """Return the verdict on what it prints from a start of its own."""
         board = np.zeros(self.options.shape or User.shape, np.uint8)
         output, user = self.run(board, _GENERATIONS)
-        if (
-            found := judging.of_trace(
-                Trace(user=user, printed=output.text, has_ended=output.has_ended), self.options, 0
-            )
-        ) is None:
+        trace = Trace(user=user, printed=output.text, has_ended=output.has_ended)
+        if (found := judging.of_trace(trace, self.options, 0)) is None:
             found = _failed(_("it printed nothing like generations of Life"), output, user)
         if not found.conclusive and (wiser := user.wiser(bool(output.error))):
             self.user = wiser
@@ -192,10 +188,8 @@ class _Program:
         if found.bordered:
             board = ringed(rings.inside(board), found.edge or Edge.DEAD)
         options = replace(self.options, start=None, shape=None, bordered=found.bordered)
-        text = self.run(board, self.one + 3, lambda text, _s: len(reader.later(text, board)) > 4)[
-            0
-        ].text
-        film = np.concatenate([[board], reader.later(text, board)])
+        output = self.run(board, self.one + 3, lambda t, _s: len(reader.later(t, board)) > 4)[0]
+        film = np.concatenate([[board], reader.later(output.text, board)])
         if len(film) == 2 and "generations" in self.fields:  # it prints only the last
             inner = rings.inside(film) if found.bordered else film
             due = next_generation(inner[0], 4, edge=found.edge or Edge.DEAD, rule=options.rule)
@@ -229,7 +223,6 @@ class _Program:
     def _next(self, board: Cells, edge: Edge) -> Cells:
         assert self.reader
         reader = self.reader
-
         output = self.run(board, self.one, lambda text, _s: len(reader.later(text, board)) > 0)[0]
         if not len(after := reader.later(output.text, board)):
             if output.error:

@@ -31,16 +31,15 @@ def of_steps(steps: list[Step], trace: Trace, options: CheckOptions, base: int) 
         return found
     if found:
         fault = _fault_in_its_run(steps, step, found, trace, of_its_run, base)
-        found = found if fault is None else replace(fault, call=found.call)
+        found = found if fault is None else replace(_unless_chosen(fault, trace), call=found.call)
     elif not found.conclusive and (seen := of_trace(trace, of_its_run, base)) is not None:
         # Frames that never reach the edge cannot clear a step that is in doubt.
         is_cleared = seen and seen.edge and not step.doubts
         if is_wrong(seen) or is_cleared:
             return seen
     if found and trace.main and not any(each.call.name in trace.visits for each in steps):
-        found = noted(
-            found, _("The program was not seen to use this step, so no loop was checked.")
-        )
+        text = _("The program was not seen to use this step, so no loop was checked.")
+        found = noted(found, text)
     if found and trace.error and not trace.arguments:
         found = noted(found, _("When it was run, {trouble}").format(trouble=trace.error))
     if not found.conclusive and trace.user.guessed:
@@ -60,10 +59,11 @@ def of_trace(trace: Trace, options: CheckOptions, base: int) -> Verdict | None:
     if found is None and held:
         all_held = (film for arrays in held for film in films.of_arrays(arrays))
         found = films.judge(all_held, options, base, is_held=True, is_cut=True)
-    if found is None or (
-        is_wrong(found) and trace.user.guessed and found.mistake in FROM_A_SETTING
-    ):
+    if found is None:
         return None
+    if is_wrong(found) and trace.user.guessed and found.mistake in FROM_A_SETTING:
+        return None
+    found = _unless_chosen(found, trace)
     if found == films.too_short():
         return found
     if found and trace.has_failed_by_itself:
@@ -92,9 +92,8 @@ def _of_calls(
         shown = {f"--call {shlex.quote(str(step.call))}": found for step, found in judged}
         return None, disagreement(_("it has several steps, which disagree. Choose one:"), shown)
     step, found = max(judged, key=lambda each: (each[1].conclusive, each[0].takes_edge))
-    if (
-        found and found.edge and found.edge not in options.edges
-    ):  # a loop's own, and not the one asked for
+    # A loop has the edge that it is set to, which need not be the one asked for.
+    if found and found.edge and found.edge not in options.edges:
         step, found = next(((s, v) for s, v in judged if s.takes_edge), (step, found))
     if found and options.shape and not any(_has_size(s, v, options) for s, v in judged):
         return _resized(steps, step, options, base)
@@ -216,6 +215,13 @@ def _of_start(
     if shown is None:
         return not_judged(_("its step is right, but no start was seen, so --start was not tried."))
     return None if shown else shown
+
+
+def _unless_chosen(found: Verdict, trace: Trace) -> Verdict:
+    """Do not blame a program for a start that may have come from an answer of ours."""
+    if found.mistake == "wrong-start" and trace.user.has_chosen:
+        return not_judged(_("it asks what to do, so --start was not tried. Set the start in it."))
+    return found
 
 
 def _stopped(so_far: str, trace: Trace) -> Verdict:

@@ -44,6 +44,7 @@ class User:
         failures, attempts: the prompts whose answers led nowhere, in so many earlier runs.
         prompts: all that it was asked. Looking for a key or a click is "".
         guessed: the answers, by their prompts, that might have changed the rule or the edge.
+        has_chosen: whether it has given more than sizes, counts and Enter.
         reply: to the last prompt, until the program has it.
     """
 
@@ -54,6 +55,7 @@ class User:
     attempts: int = 0
     prompts: list[str] = field(default_factory=list, init=False)
     guessed: dict[str, str] = field(default_factory=dict, init=False)
+    has_chosen: bool = field(default=False, init=False)
     reply: str | None = field(default=None, init=False)
 
     @property
@@ -86,6 +88,7 @@ class User:
         is_a_guess = not usual and answer != "{file}"
         answer = answer.format(rows=self.shape[0], cols=self.shape[1], file=self.file)
         self.reply = "1" if wants == "number" and not answer[:1].isdigit() else answer
+        self.has_chosen |= wants != "key" and not re.fullmatch(r"[\d ,]{2,}|[3-9]?", self.reply)
         if is_a_guess:
             self.guessed.setdefault(prompt, self.reply)
         return self.reply
