@@ -153,7 +153,7 @@ def test_a_windows_file_with_any_name(octave):
 
 
 def test_what_octave_lacks_is_never_wrong(octave):
-    code = "function A = life(A)\nif ~any(A(:)), {}; end\n" + TORUS
+    code = "function A = life(A)\nif numel(A) == 16, {}; end\n" + TORUS
     lacking = check(code.format("A = bwmorph(A, 'clean')"))
     assert not lacking.conclusive
     assert "Octave cannot run line 2 of life.m" in str(lacking)

@@ -383,3 +383,31 @@ def test_a_start_that_we_may_have_chosen_is_not_blamed():
     assert check(PYTHON, start="glider").mistake == "wrong-start"
     menu = ("import random", "import random\ninput('Start: 1) random, 2) glider? ')")
     assert "--start was not tried" in str(check(PYTHON, menu, start="glider"))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("place", ["True", "(r, c) == (0, 0)"], ids=["everywhere", "in a corner"])
+def test_a_neighbour_that_is_counted_in_place_of_another(place):
+    twice = (
+        "n = sum(grid",
+        f"near[-1] = near[-2] if {place} else near[-1]\n            n = sum(grid",
+    )
+    assert summary(check(PYTHON, twice)) == (False, True, None)
+    assert summary(check(PYTHON.partition("def show")[0], twice)) == (False, True, None)
+
+
+def test_a_live_script_and_a_folder_of_two_languages():
+    Path("life.mlx").write_bytes(b"PK")
+    for name in ("life.mlx", "life.mlx:step", "."):
+        with pytest.raises(lb.LifeError, match=r"save it as a \.m file"):
+            lb.check(name)
+    Path("plot.m").touch()
+    Path("other.py").touch()
+    check(PYTHON)
+    assert lb.check(".").ok
+
+
+def test_a_program_that_fails_by_itself_is_not_right():
+    asking = ("def show", "def ask():\n    return input('Which? ')\ndef show")
+    verdict = check(PYTHON, asking, ("    show(grid)", "    draw(grid)"))
+    assert not verdict.conclusive and "NameError in line" in str(verdict)

@@ -3,6 +3,7 @@
 import os
 import re
 import sys
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
@@ -19,7 +20,7 @@ from ..rules.rule import Rule, RuleLike, is_two_state
 from ..support.arguments import as_float, board_shape
 from ..support.errors import LifeError
 from ..support.limits import TIMEOUT
-from ..support.text import quoted
+from ..support.text import printable, quoted
 from . import calls, commands, frames, programs, recorded
 from .language import _, speaking
 from .runners import command
@@ -28,7 +29,7 @@ from .runners.python import runner as python
 from .steps import CheckOptions
 from .verdict import Verdict, is_wrong, not_judged, noted
 
-_SCRIPT = re.compile(r"(.*\.(?:py|ipynb|m))(?::([\w.]+))?", re.I | re.S)
+_SCRIPT = re.compile(r"(.*\.(?:py|ipynb|m|mlx))(?::([\w.]+))?", re.I | re.S)
 
 
 def check(
@@ -106,12 +107,19 @@ def _kind(text: str) -> tuple[str, Path, str | None]:
     """Return what a text names: "python", "octave", "command" or "frames"; and any function."""
     found = _SCRIPT.fullmatch(text)
     path = Path(found[1] if found else text)
-    suffixes = {path.suffix.lower()}
+    suffixes = [path.suffix.lower()]
     if path.is_dir():
         files = () if recorded.has_tables(path) else islice(path.rglob("*"), 2000)
-        suffixes = {file.suffix.lower() for file in files} - {".ipynb"}
-    kinds = {"octave": [".m"], "python": [".py", ".ipynb"], "command": command.SUFFIXES}
-    kind = next((kind for kind, own in kinds.items() if suffixes.intersection(own)), "frames")
+        suffixes = [file.suffix.lower() for file in files if file.suffix != ".ipynb"]
+    kinds: dict[str, Sequence[str]] = {
+        "frames": [],
+        "octave": [".m"],
+        "python": [".py", ".ipynb"],
+        "command": command.SUFFIXES,
+    }
+    kind = max(kinds, key=lambda kind: sum(each in kinds[kind] for each in suffixes))
+    if kind == "frames" and ".mlx" in suffixes:
+        raise LifeError(f"{printable(text)}: a live script cannot be run; save it as a .m file")
     return kind, path, found[2] if found else None
 
 

@@ -4,6 +4,7 @@ import re
 import shlex
 from collections import Counter
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import dropwhile, permutations, product, takewhile
@@ -173,6 +174,11 @@ class _Program:
             reason = _("given a start of {size}, it printed nothing like the next generation")
             return _failed(reason.format(size=dimensions(*shape)), output, user)
         like, self.reader, after = best
+        if like.kind is Kind.NEAR and not self.reader.echoes:  # it may yet prove local
+            boards = np.stack([soup(shape, 0.4, seed) for seed in range(8)])
+            with suppress(CallError):
+                afters = np.stack([self._next(each, Edge.DEAD) for each in boards])
+                like = likeness.of(Steps(boards, afters), rule)
         # Only a program that shows its start proves that it has read that as it was meant.
         is_sure = self.reader.echoes or ("board" in self.fields and like.kind > Kind.NEAR)
         doubts = () if is_sure else (None, "transposed")
@@ -270,4 +276,6 @@ def _failed(reason: str, output: Output, user: User) -> Verdict:
     lines.append(
         _("Say what it reads with --run, --input and --symbols, and a fixed size with --size.")
     )
-    return not_judged("\n".join([*lines, _("A program that needs a window cannot be judged.")]))
+    if not last:
+        lines.append(_("A program that needs a window cannot be judged."))
+    return not_judged("\n".join(lines))

@@ -60,7 +60,7 @@ def judge(
                 found = _judged(_distinct(film), like[0], options, base, is_held)
                 verdicts.append(too_short() if found and is_cut and not _is_ripe(film) else found)
             except LifeError as error:
-                verdicts.append(not_judged(f"{error}."))
+                verdicts += [not_judged(f"{error}.")] * (like[0] > Kind.NEAR)
     stuck = [film for like, film in ranked if like[0] >= best[0] and is_stuck(film, options.rule)]
     if stuck and not is_held and (best[0] is Kind.EXACT or len(_distinct(stuck[0])) == 1):
         return never_advances(_("It shows the same board again and again."))
@@ -133,6 +133,7 @@ def _runs(film: Cells, rule: Rule) -> list[Cells]:
     due, after = step(film[:-1], rule=rule), film[1:]
     common, either = ((each.sum(axis=(1, 2))) for each in (due & after, due | after))
     is_new = (common < 0.4 * either) & (either - common >= 6)
+    is_new |= ~film[:-1].any(axis=(1, 2))
     is_new |= (after == film[0]).all(axis=(1, 2)) & (common < 0.8 * either)
     return np.split(film, np.flatnonzero(is_new) + 1) if 3 * is_new.sum() <= len(due) else [film]
 

@@ -31,7 +31,7 @@ from .trace import Trace
 
 _ANY_SHAPES = ((13, 13), (9, 9))  # on which a function that takes any size must fit
 _SIDE = 12  # of an object that we make
-_ENOUGH_CELLS = 150  # away from the edge, to tell how like Life a call is
+_FEW_CELLS, _MANY_CELLS = 150, 700  # away from the edge, to tell how like Life a call is
 _MAX_BOARDS = 6  # variables that are tried at one stop
 _MAX_PARAMETERS = 5
 _BLANKS = {0, "0", "None", "''"}  # with which a second buffer may begin
@@ -313,11 +313,13 @@ class Inference:
             return None
         return fits[0] if fits[-1].like.kind > Kind.NEAR else min(fits, key=lambda f: f.rank)
 
-    def _probe(self, candidate: Candidate, shape: Shape, margin: int = 0) -> _Fit:
+    def _probe(
+        self, candidate: Candidate, shape: Shape, margin: int = 0, cells: int = _FEW_CELLS
+    ) -> _Fit:
         """Return how like Life a candidate is, or raise a `CallError` that says why it is not."""
         rule, edge = self._options.rule, self._options.edges[0]
         margin = margin or 2 * candidate.encoding.on_plane
-        count = min(20, 1 + _ENOUGH_CELLS // max(1, (shape[0] - 4) * (shape[1] - 4)))
+        count = min(20, 1 + cells // max(1, (shape[0] - 4) * (shape[1] - 4)))
         count = max(count, 1 + bool(candidate.puts))  # two names may share a board at first
         within = shape[0] - 2 * margin, shape[1] - 2 * margin
         before = np.stack([np.pad(soup(within, 0.4, seed), margin) for seed in range(count)])
@@ -333,8 +335,12 @@ class Inference:
             return self._probe(candidate, shape, 2)  # it may fail only where cells reach the edge
         after = np.array([_padded(each, shape) for each in results])
         like = likeness.of(Steps(before, after), rule)
-        is_far = like.kind is Kind.NEAR and like.score < 0.9 and not self._options.call
-        if like.kind is Kind.NOTHING or is_far:
+        if like.kind is Kind.NEAR and cells < _MANY_CELLS and before.size < 2 * _MANY_CELLS:
+            return self._probe(candidate, shape, margin, _MANY_CELLS)  # it may yet prove local
+        is_far = like.kind is Kind.NEAR and like.score < 0.9
+        is_far &= bool(candidate.puts) or not self._options.call
+        is_inverted = candidate.encoding.alive == 0 and like.kind < Kind.EXACT
+        if like.kind is Kind.NOTHING or is_far or is_inverted:
             raise CallError(_("what it makes of a board is nothing like the next generation"))
         faults = [step(before, edge=each, rule=rule) ^ after for each in Edge]
         inner, whole = int(rings.inside(faults[0]).sum()), min(int(f.sum()) for f in faults)

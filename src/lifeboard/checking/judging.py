@@ -83,7 +83,7 @@ def _of_calls(
     judged = [(step, _of_step(step, options, bool(loops), base)) for step in functions]
     for loop in loops:
         parts = [(s, v) for s, v in judged if s.call.name in loop.entered and v.conclusive]
-        tried = replace(loop, boards=3) if parts else loop
+        tried = replace(loop, boards=3) if parts and all(v for _s, v in parts) else loop
         whole = trials.judge(tried, _on_its_own_size(loop, of_its_run), base)
         # A function speaks for its loop if it says the same, or knows more.
         if not any(_speaks_for(s, v, whole) for s, v in parts):
@@ -157,16 +157,20 @@ def _fault_in_its_run(
     advances = len({board.tobytes() for board in step.own}) > 1
     if len(step.own) >= 3 and not advances and _is_stuck(step):
         if trace.may_be_paused:
-            text = _("its step is right, but always gets the same board. Have it start unpaused.")
+            text = _(
+                "its step is right, but always gets the same board. Either it drops each new one, "
+                "or it is paused; if so, have it start unpaused."
+            )
             return not_judged(text)
         return films.never_advances(_("Its step is right, but always gets the same board."))
     edges = tuple(Edge) if step.on_plane else options.edges
     if found.edge and not any(each.takes_edge for each in steps):
         edges = (found.edge,)
     used = films.judge([own], replace(loose, edges=edges), base, is_held=True) if advances else None
-    if used is not None and is_wrong(used):
+    # A later board that no mistake explains may be a new start, or have been drawn on.
+    if used is not None and is_wrong(used) and (used.mistake or used.generation in (1, 2)):
         return noted(used, _("Its step is right, but the boards that it runs through are not."))
-    shown = _of_shown(trace, replace(loose, bordered=None), base, step)
+    shown = None if step.on_plane else _of_shown(trace, replace(loose, bordered=None), base, step)
     if shown is not None and is_wrong(shown) and (shown.mistake or not advances):
         return noted(shown, _("Its step is right, but what it shows is not."))
     if trace.has_failed_by_itself and not (advances or options.call):
@@ -193,6 +197,10 @@ def _of_shown(
     trace: Trace, options: CheckOptions, base: int, step: Step | None = None
 ) -> Verdict | None:
     for shown in (films.of_arrays(trace.drawn), printed.films(trace.printed, options.symbols)):
+        if step and step.shape:  # any other is a part of the board, or is misread
+            sides = sorted(step.shape)
+            fitting = (sides, [side - 2 for side in sides], [side + 2 for side in sides])
+            shown = (film for film in shown if sorted(film.shape[1:]) in fitting)
         found = films.judge(shown, options, base, is_cut=not (step or trace.has_ended))
         may_wait = trace.user.is_waited_for or (step and step.is_loop)
         is_idle = found is not None and found.mistake == "never-advances" and may_wait

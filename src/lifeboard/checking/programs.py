@@ -75,6 +75,7 @@ def _searched(
             if other.trace.lively or (trace.error and not other.trace.error):
                 return other
             trace = watch(runner, main, arguments, replace(user), seconds)
+            trace.always_fails = str(trace.error) == str(other.trace.error)
         return Inference(runner, trace, options)
 
     driver = runner.functions(main).get(main)

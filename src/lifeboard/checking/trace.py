@@ -30,6 +30,7 @@ class Trace:
         work: for each stop, how many others it passed between the last two visits.
         drawn: each grid that it drew, in its own values.
         error: that ended it.
+        always_fails: whether other answers have led to the same error.
         has_ended: False if it had to be left.
         is_too_slow: whether the time ran out before it had shown enough.
     """
@@ -43,6 +44,7 @@ class Trace:
     drawn: list[NDArray[Any]] = field(default_factory=list)
     printed: str = ""
     error: CallError | None = None
+    always_fails: bool = False
     has_ended: bool = True
     is_too_slow: bool = False
     seconds: float = 0
@@ -50,7 +52,7 @@ class Trace:
     @property
     def has_failed_by_itself(self) -> bool:
         """Whether its error comes neither from this computer, nor from what it was told."""
-        is_ours = self.arguments or any(self.user.prompts)
+        is_ours = self.arguments or (any(self.user.prompts) and not self.always_fails)
         return bool(self.error and self.error.is_sure and not is_ours)
 
     @property
@@ -109,6 +111,7 @@ def watch(
         event = runner.resume(mute=mute)
     trace.printed, trace.error = runner.printed.decode(errors="replace"), event.error
     runner.leave()
+    runner.user = replace(user)  # what it is asked in later calls is no part of this run
     return trace
 
 

@@ -17,7 +17,7 @@ from . import coverage, rings, verdict
 from .calls import BOARDS
 from .language import _
 from .mistakes import Steps, ringed, with_edge
-from .runners.runner import CallError, LeftLoopError
+from .runners.runner import CallError, LeftLoopError, ProgramError
 from .steps import CheckOptions, Shape, Step
 from .verdict import Reading, Verdict, is_wrong, not_judged, noted
 
@@ -25,7 +25,7 @@ from .verdict import Reading, Verdict, is_wrong, not_judged, noted
 # exercise may differ on what a torus is.
 _SQUARES = {(3, 3): 15, (4, 4): 12, (11, 11): 5}
 _OBLONGS = {(4, 7): 7, (7, 4): 7}
-_FEWEST, _PATIENCE = 4, 4.0  # of a shape, which will do if they take so many seconds
+_ENOUGH = {10: 3.0, 4: 12.0}  # boards of a shape, if they have taken so many seconds
 _SHRINKING = 1.0  # seconds in search of a smaller board that goes wrong
 
 
@@ -140,7 +140,9 @@ def _tried(step: Step, options: CheckOptions, stacks: list[Cells], edge: Edge) -
 
     def steps_of(board: Cells) -> list[tuple[Cells, Cells, Cells]]:
         """Return each step's board and result, and the board that its ring may still be from."""
-        with suppress(LeftLoopError):
+        # It may stop, or even fail, when all is dead.
+        dies_out = not next_generation(board, edge=edge, rule=options.rule).any()
+        with suppress(LeftLoopError, *[ProgramError] * dies_out):
             if not options.bordered:
                 return [(board, call(board), board)]
             after = call(given := ringed(board, edge))
@@ -154,11 +156,11 @@ def _tried(step: Step, options: CheckOptions, stacks: list[Cells], edge: Edge) -
     trial = _Trial((lambda b: rings.inside(call(ringed(b, edge)))) if options.bordered else call)
     for stack in stacks:
         steps: list[list[tuple[Cells, Cells, Cells]]] = []
-        done, deadline = 0, time.monotonic() + _PATIENCE
+        done, started = 0, time.monotonic()
         try:
             for each in _mapped(steps_of, stack, step.workers):
                 steps, done = [*steps, each], done + 1
-                if done >= _FEWEST and time.monotonic() > deadline:
+                if any(done >= n and time.monotonic() > started + s for n, s in _ENOUGH.items()):
                     break
         except CallError as error:
             trial.failure = stack[done], error

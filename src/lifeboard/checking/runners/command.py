@@ -197,6 +197,7 @@ def _is_reading(warden: int) -> bool:
 
 def _started(words: Sequence[str], folder: Path, seconds: float, **options: Any) -> Any:
     program = str(folder / words[0]) if os.sep in words[0] or "/" in words[0] else words[0]
+    program = sys.executable if program in ("python", "python3") else program
     if not (found := shutil.which(program)):
         text = _("there is no program {name}; install it, or check --build and --run")
         raise LifeError(text.format(name=quoted(words[0])))
