@@ -411,3 +411,29 @@ def test_a_program_that_fails_by_itself_is_not_right():
     asking = ("def show", "def ask():\n    return input('Which? ')\ndef show")
     verdict = check(PYTHON, asking, ("    show(grid)", "    draw(grid)"))
     assert not verdict.conclusive and "NameError in line" in str(verdict)
+
+
+def test_a_step_that_counts_generations_is_tried_for_several():
+    run = (
+        "def run(grid, turns):\n    new = [[0] * len(grid[0]) for _ in grid]\n"
+        "    for _ in range(turns):\n        due = step(grid, len(grid), len(grid[0]))\n"
+        "        grid = new = [[b for a, b in zip(*rows)] for rows in zip(new, due)]\n"
+        "    return grid\n"
+    )
+    source = PYTHON.partition("def show")[0] + run
+    verdict = check(source)
+    assert (verdict.ok, verdict.call) == (True, "run(board, generations)")
+    never_cleared = check(source, ("[b for a", "[a | b for a"))
+    assert (never_cleared.ok, never_cleared.generation) == (False, 2)
+
+
+@pytest.mark.slow
+def test_a_wrong_guess_leaves_the_other_arguments_as_they_were():
+    source = (
+        "import numpy as np\nfrom scipy.ndimage import convolve\n"
+        "def step(a, kernel):\n    n = convolve(a, kernel, mode='constant')\n"
+        "    a[:] = (n == 3) | (n == 2) & (a == 1)\n"
+        "a, kernel = np.random.randint(2, size=(14, 14)), np.ones((3, 3), int)\n"
+        "step(a, kernel)\n"
+    )
+    assert check(source).mistake == "counts-itself"

@@ -111,7 +111,7 @@ def encodings_of(
     shapes: list[Any] = [data.shape]
     if data.ndim == 1:
         shapes = [*shapes_from(sides), (math.isqrt(data.size),) * 2]
-    alike = [each.data for each in values if getattr(each.data, "dtype", None) == data.dtype]
+    alike = [each.data for each in values if np.ndim(each.data) and each.data.dtype == data.dtype]
     states, counts = np.unique(np.concatenate([each.ravel() for each in alike]), return_counts=True)
     seen = states[np.argsort(-counts, kind="stable")].tolist()
     for shape in dict.fromkeys(shapes):

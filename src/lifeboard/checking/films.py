@@ -54,7 +54,7 @@ def judge(
     ranked = [(_likeness(film, options.rule), film) for film in films]
     best = max((like for like, _film in ranked), default=(Kind.NOTHING, 0))
     verdicts = []
-    for like, film in sorted(ranked, key=lambda each: each[0], reverse=True)[:6]:
+    for like, film in sorted(ranked, key=lambda each: each[0], reverse=True)[:12]:
         if like[0] >= min(best[0], Kind.EXPLAINED):
             try:
                 found = _judged(_distinct(film), like[0], options, base, is_held)
@@ -65,8 +65,9 @@ def judge(
     if stuck and not is_held and (best[0] is Kind.EXACT or len(_distinct(stuck[0])) == 1):
         return never_advances(_("It shows the same board again and again."))
 
-    def rank(found: Verdict) -> tuple[bool, ...]:
-        return found.ok, found == too_short(), bool(found.mistake), found.conclusive
+    def rank(found: Verdict) -> tuple[int, ...]:
+        kind = found.ok, found == too_short(), bool(found.mistake), found.conclusive
+        return *kind, found.generation or 0, -len(found.cells or ())
 
     return max((each for each in verdicts if each is not None), key=rank, default=None)
 

@@ -354,7 +354,7 @@ class Inference:
             is_returned = candidate.reads[0].startswith("result")
             call = candidate.call._replace(gives="next" if is_returned else "in place")
             candidate = self._with_oblongs(replace(candidate, call=call))
-        candidate = self._with_edge(candidate)
+        candidate, later = self._with_generations(self._with_edge(candidate), fit.sample[0][0])
         call, encoding = candidate.call, candidate.encoding
         paths = [] if candidate.flags else candidate.targets  # while paused, it has not run
         films = [encoding.film(self.trace.values(call.name, path)) for path in paths]
@@ -367,6 +367,7 @@ class Inference:
             on_plane=encoding.on_plane,
             has_ring=True if call.has("ringed") else None,
             own=max(films, key=lambda film: len({each.tobytes() for each in film}), default=[]),
+            later=later,
             entered=candidate.entered - {call.name},
             doubts=self._doubts(candidate),
         )
@@ -413,6 +414,22 @@ class Inference:
                 if self._probe(other, (9, 14)).rank[:2] == (Kind.EXACT, 0):
                     return other
         return others[0] if others else candidate
+
+    def _with_generations(
+        self, candidate: Candidate, board: Cells
+    ) -> tuple[Candidate, list[Cells]]:
+        """Find an argument that counts generations, and return the first few of a board too."""
+        board = np.pad(rings.inside(board), 1)
+        for at, text in enumerate(candidate.call.arguments or ()):
+            if text == "generations" or (text == "1" and not self._options.call):
+                counts = (candidate.call.with_arguments({at: n}) for n in "0123")
+                with suppress(CallError):
+                    film = [replace(candidate, call=call)(board, Edge.DEAD) for call in counts]
+                    shapes, boards = {b.shape for b in film}, {b.tobytes() for b in film[1:]}
+                    if np.array_equal(film[0], board) and len(shapes) == 1 < len(boards):
+                        call = candidate.call.with_arguments({at: "generations"})
+                        return replace(candidate, call=call), film
+        return candidate, []
 
     def _with_edge(self, candidate: Candidate) -> Candidate:
         """Find an argument that chooses among the three edges, and what it takes for each."""

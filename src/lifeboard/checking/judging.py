@@ -61,7 +61,8 @@ def of_trace(trace: Trace, options: CheckOptions, base: int) -> Verdict | None:
         found = films.judge(all_held, options, base, is_held=True, is_cut=True)
     if found is None:
         return None
-    if is_wrong(found) and trace.user.guessed and found.mistake in FROM_A_SETTING:
+    was_told = trace.user.guessed or (trace.arguments and not options.call)
+    if is_wrong(found) and was_told and found.mistake in FROM_A_SETTING:
         return None
     found = _unless_chosen(found, trace)
     if found == films.too_short():
@@ -152,7 +153,6 @@ def _fault_in_its_run(
     steps: list[Step], step: Step, found: Verdict, trace: Trace, options: CheckOptions, base: int
 ) -> Verdict | None:
     """Return what speaks against a program whose step is right, if anything does."""
-    own = np.array(step.own)
     loose = replace(options, shape=None, start=None, bordered=found.bordered)
     advances = len({board.tobytes() for board in step.own}) > 1
     if len(step.own) >= 3 and not advances and _is_stuck(step):
@@ -166,7 +166,8 @@ def _fault_in_its_run(
     edges = tuple(Edge) if step.on_plane else options.edges
     if found.edge and not any(each.takes_edge for each in steps):
         edges = (found.edge,)
-    used = films.judge([own], replace(loose, edges=edges), base, is_held=True) if advances else None
+    runs = [np.array(step.later or step.own)] if step.later or advances else []
+    used = films.judge(runs, replace(loose, edges=edges), base, is_held=True)
     # A later board that no mistake explains may be a new start, or have been drawn on.
     if used is not None and is_wrong(used) and (used.mistake or used.generation in (1, 2)):
         return noted(used, _("Its step is right, but the boards that it runs through are not."))

@@ -54,7 +54,7 @@ def verdict(runner: Runner, name: str | None, options: CheckOptions, seconds: fl
     if len({each.ok for each in verdicts.values() if each.conclusive}) > 1:
         return disagreement(_("it has several programs, which disagree. Check one:"), verdicts)
     if not verdicts and not failures:
-        text = _("it has no function {name}; choose from {names}")
+        text = _("it has no function {name}, and came to no such loop; choose from {names}")
         names = ", ".join(functions)[:300] or "-"
         raise LifeError(printable(text.format(name=quoted(wanted), names=names)))
     return [*verdicts.values(), *failures][0]
@@ -104,10 +104,11 @@ def _searched(
 
 def _arguments_for(driver: Function, call: Call | None, user: User) -> Iterator[dict[str, Value]]:
     """Yield what a main function may take: what its call says, or else sizes and a board."""
-    board = Encoding(driver.grids[0], None).encode(soup(user.shape, 0.4, 0))
+    shape = user.shape if call and not call.has("size") else (user.shape[0],) * 2
+    board = Encoding(driver.grids[0], None).encode(soup(shape, 0.4, 0))
     side = Value("literal", user.shape[0])
     if call:
-        yield arguments_of(call, driver.parameters, board, user.shape, generations=user.shape[0])
+        yield arguments_of(call, driver.parameters, board, shape, generations=user.shape[0])
     for special in () if call else (None, *driver.parameters):
         yield {name: board if name == special else side for name in driver.parameters}
 

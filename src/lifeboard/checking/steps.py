@@ -41,6 +41,7 @@ class Step:
         can_resize: whether a board of another shape can be passed, though it may not work.
         has_ring: whether the outermost cells are surely a ring, or surely none; else None.
         own: the boards that the program itself gave to this call, in order.
+        later: what it makes of a board in 0, 1, 2 and 3 generations, if it takes their number.
         entered: the functions and loops that the call goes through.
         doubts: the mistakes that may come from how it is called.
         workers: how many calls may run at once.
@@ -55,6 +56,7 @@ class Step:
     on_plane: bool = False
     has_ring: bool | None = None
     own: list[Cells] = field(default_factory=list)
+    later: list[Cells] = field(default_factory=list)
     entered: Collection[str] = ()
     doubts: tuple[str | None, ...] = ()
     workers: int = 1

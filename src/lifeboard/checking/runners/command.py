@@ -5,6 +5,7 @@ import queue
 import re
 import shlex
 import shutil
+import signal
 import subprocess
 import sys
 import tempfile
@@ -131,6 +132,8 @@ class Command(NamedTuple):
             said = _messages(errors.read(4000).decode(errors="replace"))
         said = [*dropwhile(lambda line: not re.search("Error|Exception", line), said)] or said
         error = _("it ended with status {status}").format(status=status) if status else ""
+        if status - 128 in signal.valid_signals():
+            error += f" ({signal.strsignal(status - 128)})"
         error = error and printable(": ".join([error, *map(str.strip, said[:2])])[:300])
         return Output(text, error, status > 128 or bool(_CRASH.search(error)), has_ended)
 
@@ -240,6 +243,8 @@ def _usual(path: Path) -> tuple[list[str], list[str]]:
         named = re.findall(r"\bclass\s+(\w+)", texts[main].partition("void main")[0])
         root = os.path.relpath(main.parents[min(len(parts), len(main.parents) - 1)], folder)
         build = ["javac", "-encoding", "UTF-8", "-d", ".", "-sourcepath", root, name]
+        if parts and main.parent.name != parts[-1]:  # its package has no folders of its own
+            build += (f"./{f.relative_to(folder)}" for f in main.parent.glob("*.java") if f != main)
         return build, ["java", ".".join([*parts, main.stem if main.stem in named else named[-1]])]
     # The files of a folder belong together, and one file has those whose headers it includes.
     others = [file for file in files if file.suffix == main.suffix and file not in (main, *mains)]

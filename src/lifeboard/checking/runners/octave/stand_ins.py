@@ -28,6 +28,7 @@ STAND_INS = {
         for name in ("get", "set", "input", "inputdlg", "menu", "padarray", "fopen")
     },
     "uicontrol": "lifeboard_handle(lifeboard_ask('', 'key'))",
+    "mat2gray": "double(varargin{1}) / max(1, double(max(varargin{1}(:))))",
     "ginput": "[]",  # as after Enter
     "waitforbuttonpress": "1",
     "height": "size(varargin{1}, 1)",

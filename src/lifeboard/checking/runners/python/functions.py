@@ -77,7 +77,8 @@ class Functions:
         if request["task"] == "replace":
             return self._replace(request["versions"])
         name = request["name"]
-        guess = [name, *(packet["name"] for packet in request.get("put", ()))]
+        given = [*request.get("arguments", ()), *request.get("put", ())]
+        guess = [name, *(packet["name"] for packet in given if packet["size"])]
         if self._saved and guess != self._last and not self._replaced:
             self._saved.restore()
         self._last = guess
