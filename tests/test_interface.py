@@ -10,6 +10,8 @@ import lifeboard as lb
 from lifeboard.cli.app import app
 
 RECORDED = set((ROOT / "tests/saved/interface.txt").read_text().splitlines())
+# Each of these has a row in CHANGELOG.md.
+CHANGED = {"check(*: timeout=20.0)", "life check --timeout, default 20.0"}
 OPERATORS = "array contains copy eq getitem hash bool iter len or and sub xor le lt setitem str"
 
 
@@ -63,7 +65,7 @@ def interface():
 
 
 def test_nothing_that_was_released_has_gone_or_changed():
-    assert sorted(RECORDED - interface()) == []
+    assert RECORDED - interface() == CHANGED
 
 
 def test_whatever_is_new_was_added_on_purpose():
