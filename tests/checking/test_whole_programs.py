@@ -437,3 +437,14 @@ def test_a_wrong_guess_leaves_the_other_arguments_as_they_were():
         "step(a, kernel)\n"
     )
     assert check(source).mistake == "counts-itself"
+
+
+@pytest.mark.slow
+def test_a_right_buffer_does_not_make_up_for_a_wrong_copy():
+    source = PYTHON.partition("for turn")[0] + (
+        "new = [[0] * 12 for _ in range(12)]\n"
+        "def on_key():\n    new[:] = step(grid, 12, 12)\n    grid[:] = map(list, new)\n"
+    )
+    assert check(source, call="on_key()").ok
+    turned = ("map(list, new)", "map(list, zip(*new))")
+    assert check(source, turned, call="on_key()").mistake == "transposed"

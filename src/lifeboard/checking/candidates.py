@@ -89,7 +89,10 @@ class Candidate:
         """Make the call, and look for the next board. Return a candidate that reads it, and it."""
         outputs, due = self._outputs(board, edge), step(board, rule=rule)
         results = [[path] for path in outputs if path.startswith("result")]
-        others = [self.targets, *([path] for path in outputs if not path.startswith("result"))]
+        others = [self.targets]
+        # Once the board itself has changed, a right one in a scratch buffer does not count.
+        if all(self.holds(outputs, path, board) for path in self.targets if path in outputs):
+            others += ([path] for path in outputs if not path.startswith("result"))
         stated = self.call.arguments and self.call.gives == "in place"
         result, found = outputs.get("result", Value("literal")), []
         is_number = isinstance(result.data, int | float) and not self.puts
@@ -108,8 +111,9 @@ class Candidate:
                     found += [(score, other, after)] * bool(is_plain or score == 1)
         if found and ((best := max(found, key=lambda each: each[0]))[2].any() or not is_number):
             _score, other, after = best
-            # A variable that holds neither the old board nor the new one is no buffer.
-            buffers = [p for p in other.reads if other.holds(outputs, p, board, after)]
+            if not all(other.holds(outputs, p, board, after, 0 * board) for p in other.reads):
+                raise CallError(_("what it makes of a board is nothing like the next generation"))
+            buffers = [path for path in other.reads if other.holds(outputs, path, board, after)]
             return replace(other, reads=buffers), after
         if result.kind != "literal" or result.data is not None:
             try:

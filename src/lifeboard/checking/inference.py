@@ -287,6 +287,9 @@ class Inference:
         except CallError as error:
             self.reasons[name] = str(error)
             self._ruled_out.add(name)
+            # A candidate that there was no time for may have had the buffer that this one lacks.
+            if best and best.candidate.puts and best.like.kind < Kind.EXPLAINED:
+                return None
         return best
 
     def _fit(self, candidate: Candidate) -> _Fit | None:

@@ -105,7 +105,7 @@ def _judged(step: Step, options: CheckOptions, shapes: dict[Shape, int], base: i
     before, after = _smallest(trials[reading.edge], reading, options)
     has_memory = not mistake and not step.call.has(*BOARDS) and step.workers == 1
     if has_memory and not _is_repeatable(trials[reading.edge], before):
-        text = _("what {call} makes of a board depends on more than that board.")
+        text = _("what {call} makes of a board may depend on more than that board.")
         return not_judged(text.format(call=printable(str(step.call))))
     cells, shown = verdict.wrong_step(before, after, reading.edge, rule, base)
     where = _("on the plane") if step.on_plane else with_edge(reading.edge)
@@ -211,12 +211,12 @@ def _right(step: Step, reading: Reading, options: CheckOptions) -> Verdict:
 
 def _is_repeatable(trial: _Trial, board: Cells) -> bool:
     """Return whether a step comes out the same after any other. If not, a variable was missed."""
-    results = set()
+    results = []
     with suppress(CallError):
         for seed in (98, 99):
             trial.call(coverage.soup((len(board), board.shape[1]), 0.4, seed))
-            results.add(trial.call(board).tobytes())
-    return len(results) < 2
+            results.append(trial.call(board))
+    return len(results) == 2 and np.array_equal(results[0], results[1])
 
 
 def _smallest(trial: _Trial, reading: Reading, options: CheckOptions) -> tuple[Cells, Cells]:
