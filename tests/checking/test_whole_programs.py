@@ -448,3 +448,14 @@ def test_a_right_buffer_does_not_make_up_for_a_wrong_copy():
     assert check(source, call="on_key()").ok
     turned = ("map(list, new)", "map(list, zip(*new))")
     assert check(source, turned, call="on_key()").mistake == "transposed"
+
+
+@pytest.mark.slow
+def test_a_board_that_a_short_loop_makes_in_its_first_pass():
+    source = PYTHON.partition("for turn")[0] + (
+        "held = {'now': {'deep': {'grid': grid}}}\ndel grid\nfor turn in range(8):\n"
+        "    new = [row[:] for row in held['now']['deep']['grid']]\n"
+        "    for r, row in enumerate(step(new, 12, 12)):\n        new[r][:] = row\n"
+        "    held['now']['deep']['grid'] = new\n"
+    )
+    assert check(source).ok

@@ -178,7 +178,11 @@ class Candidate:
         is_within = runner.paused_at == name + BOTTOM
         if is_within and (top := self._next_stop(runner.resume())).stop == name:
             yield top
-        if (top := self._next_stop(self.trace.again(runner, [name, name + BOTTOM]))).stop == name:
+        top = self._next_stop(self.trace.again(runner, [name, name + BOTTOM]))
+        if top.stop == name and not top.values.keys() >= set(self.puts):  # the first pass makes it
+            bottom = self._next_stop(runner.resume())
+            top = self._next_stop(runner.resume()) if bottom.stop == name + BOTTOM else bottom
+        if top.stop == name:
             yield top
 
     def _next_stop(self, event: Event) -> Event:
