@@ -453,9 +453,9 @@ def test_a_right_buffer_does_not_make_up_for_a_wrong_copy():
 @pytest.mark.slow
 def test_a_board_that_a_short_loop_makes_in_its_first_pass():
     source = PYTHON.partition("for turn")[0] + (
-        "held = {'now': {'deep': {'grid': grid}}}\ndel grid\nfor turn in range(8):\n"
-        "    new = [row[:] for row in held['now']['deep']['grid']]\n"
-        "    for r, row in enumerate(step(new, 12, 12)):\n        new[r][:] = row\n"
-        "    held['now']['deep']['grid'] = new\n"
+        "held = {'a': {'b': {'c': {'grid': grid}}}}\ndel grid\nfor turn in range(5):\n"
+        "    new = step(held['a']['b']['c']['grid'], 12, 12)\n"
+        "    held['a']['b']['c']['grid'] = new\n"
     )
-    assert check(source).ok
+    line = source.split("\n").index("for turn in range(5):") + 1
+    assert check(source, call=f"line {line} of life.py").ok
