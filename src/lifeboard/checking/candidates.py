@@ -1,7 +1,7 @@
 """Carrying out a call: putting a board in, running a function or a loop, and reading a board."""
 
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import product
@@ -37,6 +37,14 @@ def arguments_of(
         name: known[text] if text in known else Value("literal", calls.literal(text))
         for name, text in call.bound(parameters).items()
     }
+
+
+def padded(board: Cells, shape: Shape) -> Cells:
+    """Return a result in the shape of what was given. It may have left a ring off."""
+    board = np.pad(board, 1) if board.shape == (shape[0] - 2, shape[1] - 2) else board
+    if board.shape != shape:
+        raise CallError(_("it returns a board of another size"))
+    return board
 
 
 class IdleError(CallError):
@@ -101,9 +109,8 @@ class Candidate:
             with suppress(CallError):
                 other = replace(self, reads=reads, encoding=encoding)
                 after = other.read(outputs, board)
-                whole = np.pad(after, 1) if np.all(np.add(after.shape, 2) == due.shape) else after
-                is_new = whole.shape == due.shape and (whole != board).any()
-                if is_new and (whole.any() or reads[0].startswith("result")):
+                whole = padded(after, (len(board), board.shape[1]))
+                if (whole != board).any() and (whole.any() or reads[0].startswith("result")):
                     score = np.mean((whole == due)[1:-1, 1:-1])
                     # Many states may be colours, or else they are counts of neighbours.
                     states = max(len(np.unique(outputs[p].data)) for p in reads if p in outputs)
@@ -132,7 +139,11 @@ class Candidate:
         while event.kind == "stop" and len(given) < 8:
             event, put = self._next_stop(self.runner.resume(put)), {}
             given.append([event.values[path] for path in self.targets if path in event.values])
-        films = [self.encoding.film(values) for values in zip(*filter(None, given), strict=False)]
+        return self.film(zip(*filter(None, given), strict=False))
+
+    def film(self, histories: Iterable[Sequence[Value]]) -> list[Cells]:
+        """Return the boards of the variable that has changed most, from the values of each."""
+        films = map(self.encoding.film, histories)
         return max(films, key=lambda film: len({each.tobytes() for each in film}), default=[])
 
     def holds(self, outputs: Mapping[str, Value], path: str, *boards: Cells) -> bool:

@@ -19,7 +19,7 @@ from ..cells.topology import Edge
 from ..model.arrays import step
 from . import calls, likeness, rings
 from .calls import OWN, Call
-from .candidates import EDGE_VALUES, Candidate, IdleError, Maker, NoBoardError
+from .candidates import EDGE_VALUES, Candidate, IdleError, Maker, NoBoardError, padded
 from .coverage import soup
 from .encodings import PLACES, Encoding, encodings_of, possible_states, shapes_from
 from .language import _
@@ -336,7 +336,7 @@ class Inference:
             if margin or min(shape) < 8:
                 raise
             return self._probe(candidate, shape, 2)  # it may fail only where cells reach the edge
-        after = np.array([_padded(each, shape) for each in results])
+        after = np.array([padded(each, shape) for each in results])
         like = likeness.of(Steps(before, after), rule)
         if like.kind is Kind.NEAR and cells < _MANY_CELLS and before.size < 2 * _MANY_CELLS:
             return self._probe(candidate, shape, margin, _MANY_CELLS)  # it may yet prove local
@@ -360,7 +360,6 @@ class Inference:
         candidate, later = self._with_generations(self._with_edge(candidate), fit.sample[0][0])
         call, encoding = candidate.call, candidate.encoding
         paths = [] if candidate.flags else candidate.targets  # while paused, it has not run
-        films = [encoding.film(self.trace.values(call.name, path)) for path in paths]
         return Step(
             call,
             replace(candidate, seconds=float("inf")),
@@ -369,7 +368,7 @@ class Inference:
             can_resize=call.has(*calls.BOARDS) and not encoding.is_flat,
             on_plane=encoding.on_plane,
             has_ring=True if call.has("ringed") else None,
-            own=max(films, key=lambda film: len({each.tobytes() for each in film}), default=[]),
+            own=candidate.film(self.trace.values(call.name, path) for path in paths),
             later=later,
             entered=candidate.entered - {call.name},
             doubts=self._doubts(candidate),
@@ -497,11 +496,3 @@ def _are_alike(encoding: Encoding, others: list[Encoding]) -> bool:
         == (encoding.has_places, encoding.shape, type(encoding.dead) is str)
         for each in others
     )
-
-
-def _padded(board: Cells, shape: Shape) -> Cells:
-    """Return a result in the shape of what was given. It may have left a ring off."""
-    board = np.pad(board, 1) if board.shape == (shape[0] - 2, shape[1] - 2) else board
-    if board.shape != shape:
-        raise CallError(_("it returns a board of another size"))
-    return board

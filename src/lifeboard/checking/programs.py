@@ -43,12 +43,12 @@ def verdict(runner: Runner, name: str | None, options: CheckOptions, seconds: fl
         elif not wanted and (found := of_trace(trace, options, runner.base)) is not None:
             if found == too_short():
                 left = runner.deadline - time.monotonic()
-                trace = watch(runner, main, trace.arguments, replace(trace.user), left / 2, True)
+                trace = watch(runner, main, trace.arguments, trace.user, left / 2, True)
                 longer = of_trace(trace, options, runner.base)
                 found = found if longer is None else longer
             verdicts[main] = found
         elif not wanted or inference.names(wanted):
-            failures.append(_no_step(inference, runner.missing, is_late))
+            failures.append(_no_step(inference, runner.lack, is_late))
         if wanted and (verdicts or failures):
             break
     if len({each.ok for each in verdicts.values() if each.conclusive}) > 1:
@@ -69,12 +69,12 @@ def _searched(
     def watched(user: User, arguments: Mapping[str, Value]) -> Inference:
         missing, trace = len(runner.missing), watch(runner, main, arguments, user, seconds)
         if trace.error and len(runner.missing) > missing:  # what it lacked has a stand-in now
-            return watched(replace(user), arguments)
-        if not trace.lively and (wiser := user.wiser(has_failed=trace.has_ended)):
+            return watched(user, arguments)
+        if not trace.lively and (wiser := trace.user.wiser(has_failed=trace.has_ended)):
             other = watched(wiser, arguments)
             if other.trace.lively or (trace.error and not other.trace.error):
                 return other
-            trace = watch(runner, main, arguments, replace(user), seconds)
+            trace = watch(runner, main, arguments, user, seconds)  # for its variables to be back
             trace.always_fails = str(trace.error) == str(other.trace.error)
         return Inference(runner, trace, options)
 
@@ -87,7 +87,7 @@ def _searched(
             return inference, steps
         # If it is no step itself, it may be a program that takes its size, or its board.
         for arguments in _arguments_for(driver, options.call if wanted == main else None, user):
-            run = watched(replace(user), arguments)
+            run = watched(user, arguments)
             if steps := run.seen(None if wanted == main else wanted):
                 return run, steps
         return inference, inference.unseen(wanted)
@@ -113,7 +113,7 @@ def _arguments_for(driver: Function, call: Call | None, user: User) -> Iterator[
         yield {name: board if name == special else side for name in driver.parameters}
 
 
-def _no_step(inference: Inference, missing: list[str], is_late: bool) -> Verdict:
+def _no_step(inference: Inference, lack: str, is_late: bool) -> Verdict:
     text = _("no step was found in it, and it showed no generations.")
     reasons = {name: why for name, why in inference.reasons.items() if name in inference.functions}
     if len(reasons) == 1:
@@ -122,11 +122,7 @@ def _no_step(inference: Inference, missing: list[str], is_late: bool) -> Verdict
         text = text.format(name=printable(name), reason=reason)
     if is_late or inference.trace.is_too_slow:
         text += " " + _("The time ran out; make its board smaller, or raise --timeout.")
-    trouble = "" if inference.trace.arguments else str(inference.trace.error or "")
-    if missing:
-        lack = _("it needs {module}, which is not installed here")
-        trouble = lack.format(module=printable(missing[0]))
-    if trouble:
+    if trouble := lack or (not inference.trace.arguments and inference.trace.error):
         text += "\n" + _("When it was run, {trouble}").format(trouble=trouble)
     if _STARTS.intersection(name.lower() for name in inference.functions):
         advice = _("To try the exercise's functions one by one, use `life grade`.")

@@ -81,7 +81,8 @@ def watch(
     to_the_end: bool = False,
 ) -> Trace:
     """Run a program until it ends, has taken so many seconds, or else has shown enough."""
-    trace, runner.user = Trace(main, arguments, user), user
+    runner.user = replace(user)  # who has heard nothing yet
+    trace = Trace(main, arguments, runner.user)
     passed: dict[str, int] = {}
     frames = generations = 0
     event, started = runner.start(main, arguments), time.monotonic()

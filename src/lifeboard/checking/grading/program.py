@@ -113,10 +113,8 @@ class Program:
 
     def doubt(self) -> str:
         """Return a reason why a function that fails here may work for its author, or ""."""
-        if self._runner.missing:
-            return _("it needs {module}, which is not installed here").format(
-                module=self._runner.missing[0]
-            )
+        if self._runner.lack:
+            return self._runner.lack
         files = self._version.files if self._version.is_matlab else ()
         functions = (p for file in files for p in pieces_of(file, "") if p.is_function)
         if any(re.search(r"\b(?:global|evalin)\b", piece.bare) for piece in functions):

@@ -252,9 +252,10 @@ def _usual(path: Path) -> tuple[list[str], list[str]]:
     others = [f for f in others if path.is_dir() or f"{f.stem}.h" in texts[main]]
     sources = [name, *(f"./{file.relative_to(folder)}" for file in others)]
     compiler = "cc" if suffix == ".c" else "c++"
-    libraries = [flag for header, flag in _LIBRARIES.items() if header in "".join(texts.values())]
+    code = "".join(texts.values())
+    libraries = [flag for header, flag in _LIBRARIES.items() if header in code]
     libraries += sorted({f"-I{os.path.relpath(h.parent, folder)}" for h in folder.rglob("*/*.h*")})
-    if re.search(r"<(?:windows|conio)\.h>", "".join(texts.values())):
+    if re.search(r"<(?:windows|conio)\.h>", code):
         shutil.copytree(Path(__file__).with_name("include"), folder / "windows", dirs_exist_ok=True)
         libraries += ["-idirafter", "windows"]
     return [compiler, "-pthread", "-o", "life", *sources, "-lm", *libraries], ["./life"]

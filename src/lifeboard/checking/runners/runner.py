@@ -18,6 +18,7 @@ from typing import IO, Any, Literal, NamedTuple
 import numpy as np
 
 from ...support.errors import LifeError
+from ...support.text import printable
 from ..language import _
 from .user import User
 
@@ -141,6 +142,12 @@ class Runner(ABC):
         self.paused_at = ""
         self.missing: list[str] = []
         self._output, self._is_running = output, False
+
+    @property
+    def lack(self) -> str:
+        """The words for the first thing that is `missing`, or ""."""
+        text = _("it needs {module}, which is not installed here")
+        return text.format(module=printable(self.missing[0])) if self.missing else ""
 
     @abstractmethod
     def functions(self, main: str) -> dict[str, Function]:

@@ -75,9 +75,7 @@ class _Python(Runner):
     def _error(self, report: dict[str, Any]) -> ProgramError:
         kind, message = report["kind"], report["message"]
         if self.missing:
-            text = _("it needs {module}, which is not installed here").format(
-                module=self.missing[0]
-            )
+            text = self.lack
         elif kind == "BorrowedError":
             text = _("the step must be the program's own, and not lifeboard's")
         else:
