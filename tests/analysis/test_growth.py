@@ -142,3 +142,52 @@ def test_linear_growth_may_flicker_as_a_stream_of_corderships_does(monkeypatch):
     counts = [time * (100 + time % 3 // 2) // 400 for time in outlook._GENERATIONS]
     monkeypatch.setattr(outlook, "_populations", lambda *_: counts)
     assert outlook.outlook(None, 1)["trend"] == "linear"
+
+
+@pytest.mark.parametrize(
+    ("gun", "period"), [(GUN, 30), (lb.load("bi-gun"), 46), (lb.load("simkin-glider-gun"), 120)]
+)
+@pytest.mark.parametrize("distance", [80, 300])
+def test_guns_that_fire_in_turn_neither_move_nor_are_one(gun, period, distance):
+    report = lb.identify(gun | gun.after(period // 2).shifted(dx=distance))
+    assert (report.sources, report.period, report.growth) == (
+        2,
+        period,
+        2 * lb.identify(gun).growth,
+    )
+    assert (report.growth_kind, report.pseudo_period) == (None, None)
+
+
+def test_a_source_is_found_long_before_the_whole_repeats():
+    others = lb.load("pentadecathlon").shifted(dx=200) | lb.load("figure-eight").shifted(dx=300)
+    report = lb.identify(lb.load("bi-gun") | others, max_generations=2500)
+    assert (source(report), report.period, report.growth) == (("gun", 46, None), 46 * 60, 600)
+
+
+def test_a_boat_bit_doubles_the_period_of_a_gun_and_not_of_its_stream(life):
+    """Michael Simkin's gun, with a boat-bit in place of its eater."""
+    report = lb.identify(
+        "5bob2o$5b2obo4$7bo$6bo2bo$2o3bo4bo$2o4b2o2bo$4b2o2b3o6$7b2o18b2o$27b2o2$24b2o5b2o$17bo6b"
+        "2o5b2o$18bo$16b3o!"
+    )
+    assert (source(report), report.pseudo_period) == (("gun", 240, None), 120)
+    assert "2 gliders each period, with pseudo-period 120" in report.summary
+    assert lb.identify("bi-gun").pseudo_period is None  # its two gliders go different ways
+
+
+def test_guns_that_share_one_even_stream_are_one():
+    """LifeWiki's pseudo-period-52 gun, of two guns of period 104."""
+    report = lb.identify(
+        "b2o8b2o$b2o9bo7bo$12bobo4bobo12b2o$13b2o5bo13b3o$2obo5b2o23b2obo$bobo5b2o25bobo$2bo12b3o"
+        "10b2o5bo2bo$b2o12b3o18b2o$b2o14b2o$b2o9b2o6b3o$11b2o3bo3bo$12b2ob2o3bobo13b2o13b2o$13b4o"
+        "4bo14b2o14b2o$b2o18bo29bo$o2bo$obo25b2o5b2obo$bob2o23b2o6bobo$2b3o13bo18bo$3b2o12bobo16b"
+        "2o$18bo17b2o$28bo7b2o$29bo$27b3o2$38b2o$39b2o5b2o$11b2o5bo2b2o15bo7bo$10bo2bo3bo3b2o2b2o"
+        "17bobo$8bo2bobo3bo7b2o17b2o$12bo5b4o30b2o2bo5b2o$8bob2o36b2o2b2o3bo3bo2bo$9bo38b2o7bo3bo"
+        "bo2bo$53b4o5bo$63b2obo$65bo$21b2o13bo$21b2o12bobo$35bobo7b2o$33b3ob3o4b2o6b2o$32bo7bo5bo"
+        "5b2o$32b2o5b2o$15b3o$14bo2bo$8bo5bo2bo$7bobo3bo2bo39bo$8bo4bo2b2o6bo31b2o$14bo2b3o3bobo2"
+        "9bob2o7bo$15bo3b2o3bo31bo8bobo$16b2o2bo29bo5b2o8bo$17b3o29bobo4bo2bo$8b2o40bo8b2o$9bo45b"
+        "o2bo$6b3o10bo36bo$6bo11bobo44b2o$10b2o6bobo44bo$10b2o7bo46b3o$56b2obo8bo$56bo2bo3b2o$57b"
+        "3o3b2o$23bo$21b2obo$7bo2b2o8bo$6bo3b2o2b2o3bobo2bo26bo$6bo7b2o3bo2bo27bob2o$7b4o9b2o32bo"
+        "8b2o2bo$50bo2bobo3b2o2b2o3bo$52bo2bo3b2o7bo$53b2o9b4o!"
+    )
+    assert (report.sources, source(report), report.pseudo_period) == (1, ("gun", 104, None), 52)

@@ -40,6 +40,7 @@ class Report:
         sources: of linear growth, that never affect one another.
         growth_kind: of the only source, if it moves as one.
         source_period, source_speed: of that source itself.
+        pseudo_period: in which its output repeats, if that is shorter.
         output: what it adds in each of its periods, from apgcode to count.
         examined: the generations that were looked at, if that decided nothing.
         trend: of a population that grows with no period found. It was seen, and not proved.
@@ -66,6 +67,7 @@ class Report:
     growth_kind: Literal["gun", "rake", "puffer"] | None = None
     source_period: int | None = None
     source_speed: str | None = None
+    pseudo_period: int | None = None
     output: dict[str, int] | None = None
     examined: int | None = None
     trend: Literal["linear", "quadratic", "other"] | None = None
@@ -212,7 +214,8 @@ def _growth_summary(r: Report) -> str:
     moves = f"moves at {r.source_speed}, and " if r.source_speed else ""
     verb = "leaves" if r.growth_kind == "puffer" else "sends"
     deed = f"{verb} {_objects(r.output, r.rule)} each period" if r.output else "stretches a wick"
-    return f"It grows as a period-{r.source_period} {r.growth_kind} that {moves}{deed}."
+    pseudo = f", with pseudo-period {r.pseudo_period}" if r.pseudo_period else ""
+    return f"It grows as a period-{r.source_period} {r.growth_kind} that {moves}{deed}{pseudo}."
 
 
 def _objects(counts: dict[str, int], rule: Rule) -> str:

@@ -7,8 +7,9 @@ shift, and so is each object of a trail: the next one has taken its place. So pa
 if one descends from the other, or takes its place. A group that grows is a source with its trail.
 """
 
+import math
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -27,6 +28,15 @@ from .periods import Recurrence, period_of
 
 _MAX_TRACED, _MAX_RETRACED = 300_000_000, 30_000_000  # cells times generations
 _SHORTEST_SPAN = 96  # generations, in which the pieces of a passive object must have touched
+_FACTORS = (
+    1,
+    2,
+    6,
+    12,
+    24,
+    48,
+    96,
+)  # equal guns that fire in turn are a few times slower than growth
 LEAD_IN = 4  # generations of a trace before its span, which keep a dying spark with its maker
 
 
@@ -60,16 +70,23 @@ class _Part(NamedTuple):
     mark: CellList
 
 
-def sources_of(cells: Compact, rule: Rule, period: int) -> tuple[list[Source], Compact] | None:
+def sources_of(
+    cells: Compact, rule: Rule, period: int, likely: int
+) -> tuple[list[Source], Compact] | None:
     """Return the sources of cells that grow alike in each `period`, and all the other cells.
 
     Both are as they will be after `LEAD_IN` and some periods. None means that they are too many to
-    trace, or that an active part did not come back.
+    trace, or that an active part did not come back. A shorter period that the sources are
+    `likely` to have is tried first.
     """
-    span = period * -(-_SHORTEST_SPAN // period)
+    is_guess = 0 < likely < period
+    shortest = likely if is_guess else period
+    span = next(shortest * n for n in _FACTORS if shortest * n >= _SHORTEST_SPAN)
     splitter, budget, wait = _Splitter(rule, span), _MAX_TRACED, 16 * span
     while size_of(cells) < WIDEST // 2 and 2 * span * cells.population <= budget:
         found = _grouped(cells, rule, span, splitter)
+        if is_guess and not (found and found[0]):
+            return sources_of(cells, rule, period, 0)
         if found and not any(map(_may_be_stream, found[0])):
             return found
         cells, budget, wait = after(cells, rule, wait), _MAX_RETRACED, 4 * wait
@@ -90,6 +107,10 @@ def _grouped(
     shifts = _shifts(old, new, span)
     if shifts is None:
         return None
+    if len(set(shifts.values())) > 1:  # or have equal parts only swapped their phases?
+        marks = {part.mark for part in splitter.trace(CellList.of(after(cells, rule, 2 * span)))[0]}
+        if any(old[n].mark.shifted(2 * dy, 2 * dx) not in marks for n, (dy, dx) in shifts.items()):
+            return None
     parts, count = old + new, len(old)
     numbers = {(part.is_active, part.mark): number for number, part in enumerate(new, count)}
 
@@ -181,27 +202,62 @@ def _population(parts: list[_Part], numbers: Iterable[int]) -> int:
     return sum(parts[number].cells.population for number in numbers)
 
 
-def recurrence_of(source: Source, rule: Rule) -> Recurrence | None:
-    """Return the least period after which the active parts are back, if they move as one.
+def joined(sources: list[Source]) -> Source | None:
+    """Return sources as one, if they move alike and none stretches a wick."""
+    first, added = sources[0], [CellList.of(each.added) for each in sources if each.added]
+    if len(added) < len(sources) or any(each.shifts != first.shifts for each in sources):
+        return None
+    cells, box = (
+        united(CellList.of(each.cells) for each in sources),
+        enclosing(*(each.box for each in sources)),
+    )
+    return first._replace(cells=cells, box=box, added=united(added))
 
-    It is looked for much later, when the far end of the trail has left their box.
-    """
+
+def recurrence_of(source: Source, rule: Rule) -> Recurrence | None:
+    """Return the least period after which the active parts are back, if they move as one."""
     if len(source.shifts) > 1:
         return None
+    [shift] = source.shifts
+    return _least(source, rule, _fractions(Recurrence(source.span, *shift)), None, 0)
+
+
+def trail_period(source: Source, own: Recurrence, objects: int, rule: Rule) -> int | None:
+    """Return the period in which a trail repeats, if that is shorter than its source's `own`.
+
+    Each kind of object comes a multiple of `objects` times in that longer period.
+    """
+    shorter = [each for each in _fractions(own)[:-1] if objects * each.period % own.period == 0]
+    # The source stays within half a period of its box, and its trail leaves at under twice c.
+    found = shorter and _least(source, rule, shorter, own.period // 2, 3 * own.period)
+    return found.period if found else None
+
+
+def _least(
+    source: Source, rule: Rule, candidates: list[Recurrence], inner: int | None, outer: int
+) -> Recurrence | None:
+    """Return the first candidate that holds between two distances from the source's box.
+
+    It is tried much later, when the far end of the trail has left those places.
+    """
     [(dy, dx)], span = source.shifts, source.span
     spans = 1 << (4 * (size_of(source.cells) + span)).bit_length()
     box = moved(source.box, spans * dy, spans * dx)
-    now = within(after(source.cells, rule, spans * span), grown(box, 2 * span))
-    first, age = within(now, box), 0
-    for period, down, right in _fractions(span, dy, dx):
+
+    def seen(cells: Compact) -> Compact:
+        near = within(cells, grown(box, outer))
+        return near if inner is None else differing(near, within(near, grown(box, inner)))
+
+    now = within(after(source.cells, rule, spans * span), grown(box, outer + 2 * span))
+    first, age = seen(now), 0
+    for period, down, right in candidates:
         now, age = after(now, rule, period - age), period
-        if within(now, moved(box, down, right)) == first.shifted(down, right):
+        if seen(now.shifted(-down, -right)) == first:
             return Recurrence(period, down, right)
     return None
 
 
-def _fractions(span: int, dy: int, dx: int) -> Iterator[Recurrence]:
-    """Yield each recurrence that repeats to make this one, from the shortest up."""
-    for times in range(span, 0, -1):
-        if not (span % times or dy % times or dx % times):
-            yield Recurrence(span // times, dy // times, dx // times)
+def _fractions(whole: Recurrence) -> list[Recurrence]:
+    """Return each recurrence that repeats to make this one, from the shortest up."""
+    most = math.gcd(*whole)
+    return [Recurrence(*(n // k for n in whole)) for k in range(most, 0, -1) if most % k == 0]
