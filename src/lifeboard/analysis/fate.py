@@ -134,10 +134,12 @@ def fate_on_plane(
     limit: int,
     max_cells: int,
     look_ahead: Callable[[], Findings] = dict,
+    is_soup: bool = False,
 ) -> Findings:
     """Return the fate of `start`, giving up after `limit` generations or above `max_cells`.
 
-    While it is slow to settle, `look_ahead` is asked for the trend of its population.
+    While it is slow to settle, `look_ahead` is asked for the trend of its population. A soup is
+    hardly ever periodic as it stands, so no time goes on testing that.
     """
     few = isinstance(start, CellList) and 0 < start.population <= _FEW_CELLS
     if few and (whole := periodic_object(CellList.of(start), rule, 4)):  # the commonest periods
@@ -160,7 +162,7 @@ def fate_on_plane(
                 return settled
             # A period takes three of its length to show in the counts, but only one from the start.
             may_recur = generation > 0 and counts[-1] <= max_cells and not has_outgrown(start, now)
-            if may_recur and (found := period_of(start, rule, generation)):
+            if may_recur and not is_soup and (found := period_of(start, rule, generation)):
                 return _recurring(start, rule, 0, found)
             if generation >= limit or counts[-1] > max_cells:
                 return {"kind": "unknown", "examined": generation}

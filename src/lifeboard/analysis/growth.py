@@ -8,6 +8,9 @@ import numpy as np
 
 from ..cells.algebra import Compact, size_of
 from ..cells.objects import NarrowedGaps
+from ..cells.snapshot import Snapshot
+from ..engines.contract import advanced
+from ..engines.factory import engine_for
 from ..engines.small.layout import ARRANGEMENT_BITS
 from ..engines.small.stepping import after, populations
 from ..engines.small.tracer import Follower, outcomes
@@ -38,7 +41,8 @@ def linear_growth(
     if gain <= 0 or now.population > ash.MAX_TRACED:
         return None
     cycles = 1 << (64 * (size_of(now) + cycle) // cycle).bit_length()  # for all to pass each other
-    if after(now, rule, cycles * cycle).population != now.population + cycles * gain:
+    far = advanced(engine_for(Snapshot(now, rule)), cycles * cycle)
+    if far.population() != now.population + cycles * gain:
         return None
     # An engine that is its mirror image after half a period gains as much in each half. But only
     # after a full period is all that was there back again, as a count of neighbourhoods shows.

@@ -127,4 +127,5 @@ def _by_shape(ash: Ash) -> Iterator[tuple[int, int, list[int]]]:
 
 def _fate(series: Series, number: int) -> Findings:
     start = soup(f"{series.seed}{number}", series.symmetry)
-    return fate_on_plane(compact(start.cells), series.rule, MAX_GENERATIONS, _MAX_POPULATION)
+    cells = compact(start.cells)
+    return fate_on_plane(cells, series.rule, MAX_GENERATIONS, _MAX_POPULATION, is_soup=True)
