@@ -191,3 +191,34 @@ def test_guns_that_share_one_even_stream_are_one():
         "8b2o2bo$50bo2bobo3b2o2b2o3bo$52bo2bo3b2o7bo$53b2o9b4o!"
     )
     assert (report.sources, source(report), report.pseudo_period) == (1, ("gun", 104, None), 52)
+
+
+def test_the_last_object_of_a_trail_may_decide_the_next():
+    """David Bell's pulsar puffer of 2002, whose engines have period 27."""
+    puffer = lb.parse(
+        "12bo13bo$11b2o13b2o$10bo2b3o3bo3b3o2bo$14b3obobob3o$18bobo$14b3obobob3o$15b2obobob2o$17b2o"
+        "b2o$18bobo$15b2obobob2o$16bobobobo19bo13bo$13b2obobobobob2o15b2o13b2o$11bo2bobobobobobo2bo"
+        "12bo2b3o3bo3b3o2bo$10b5obobobobob5o15b3obobob3o$9bo3bob2obobob2obo3bo18bobo$12b2o2bobobobo"
+        "2b2o17b3obobob3o$16bobobobo22b2obobob2o$16bobobobo24b2ob2o$13b2obobobobob2o22bobo$13bo2bob"
+        "obobo2bo19b2obobob2o$11b2obobobobobobob2o18bobobobo$16bobobobo20b2obobobobob2o$11bo6bobo6b"
+        "o13bo2bobobobobobo2bo$15b2obobob2o16b5obobobobob5o$11b2o5bobo5b2o11bo3bob2obobob2obo3bo$10"
+        "bo2bo4bobo4bo2bo13b2o2bobobobo2b2o$11bobo3bo3bo3bobo18bobobobo$13bobob2ob2obobo20bobobobo$"
+        "10b2obo5bo5bob2o14b2obobobobob2o$12bob2ob5ob2obo16bo2bobobobo2bo$10bo5bo5bo5bo12b2obobobob"
+        "obobob2o$8b2o4b3o5b3o4b2o15bobobobo$8b3o2b2o9b2o2b3o10bo6bobo6bo$10b2ob2o9b2ob2o16b2obobob"
+        "2o$11bobo11bobo13b2o5bobo5b2o$8b2obo2bo9bo2bob2o9bo2bo4bobo4bo2bo$8b2obobob2o5b2obobob2o10"
+        "bobo3bo3bo3bobo$9bobobo3bo3bo3bobobo13bobob2ob2obobo$11b4obo5bob4o12b2obo5bo5bob2o$11b2o13"
+        "b2o14bob2ob5ob2obo$12bob2o7b2obo13bo5bo5bo5bo$16bob3obo15b2o4b3o5b3o4b2o$12bo3bo5bo3bo11b3"
+        "o2b2o9b2o2b3o$14b3o5b3o15b2ob2o9b2ob2o$17b2ob2o19bobo11bobo$18b3o17b2obo2bo9bo2bob2o$14b2o"
+        "2bobo2b2o13b2obobob2o5b2obobob2o$13b2o2bo3bo2b2o13bobobo3bo3bo3bobobo$12b2ob3o3b3ob2o14b4o"
+        "bo5bob4o$12b2o11b2o14b2o13b2o$16bo5bo19bob2o7b2obo$11bo2b2obo3bob2o2bo18bob3obo$10b7o5b7o1"
+        "3bo3bo5bo3bo$10b2ob3o7b3ob2o3b2o10b3o5b3o$18b3o11b2ob2o10b2ob2o$17b2ob2o9bobob2o11b3o$17b2"
+        "ob2o8b3o2b2o7b2o2bobo2b2o$7b2o10bo6b3obobob3o6b2o2bo3bo2b2o$4b2ob2o16bo11b2o3b2ob3o3b3ob2o"
+        "$b4o2b2o4b2o4bo6bobo2bo10b2o11b2o$o4bo4b2ob2o3b3o14bo2bo7bo5bo$b2o7b2o3b3o3bo4b2o5bo7bo2b2"
+        "obo3bob2o2bo$10b2o10bo2bo2bo3b2o6b7o5b7o$29bo10b2ob13ob2o$17b2ob2o7bo3bo13bo3bo$19bo9bo3bo"
+        "12bo5bo$30b2o$60b2o$48bobo9b2ob2o$48bo5b2o4b2o2b4o$27bo26b2ob2o4bo4bo$28b2o24bo2b2o7b2o$27"
+        "b2o19bo8b2o$47bob2o$47bo3bo$47bo2bo$48bobo$49bo11$30b3o3b3o2$28bo4bobo4bo$28bo4bobo4bo$28b"
+        "o4bobo4bo$30b3o3b3o!"
+    )
+    for age in (0, 9, 27):
+        report = lb.identify(puffer.after(age))
+        assert (source(report), [*report.output.values()]) == (("puffer", 54, "c/3"), [1])

@@ -153,7 +153,7 @@ def _interleaved(whole: Source, rule: Rule) -> Findings:
 
 def _only_source(source: Source, found: Recurrence, rule: Rule) -> Findings:
     """Report on the only source, all of which moves as one."""
-    speed = speed_of(*found)
+    speed = speed_of(*(n // math.gcd(*found) for n in found))
     findings = {"source_period": found.period, "source_speed": speed}
     objects = source.added and ash.objects_of(source.added, rule, source.span)
     if not objects:  # it stretches a wick, or else what it makes is too large to split

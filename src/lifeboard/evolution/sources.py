@@ -215,11 +215,14 @@ def joined(sources: list[Source]) -> Source | None:
 
 
 def recurrence_of(source: Source, rule: Rule) -> Recurrence | None:
-    """Return the least period after which the active parts are back, if they move as one."""
+    """Return the least period after which the active parts are back, if they move as one.
+
+    So must be the start of the trail, for its next object may depend on the last.
+    """
     if len(source.shifts) > 1:
         return None
     [shift] = source.shifts
-    return _least(source, rule, _fractions(Recurrence(source.span, *shift)), None, 0)
+    return _least(source, rule, _fractions(Recurrence(source.span, *shift)), None, source.span)
 
 
 def trail_period(source: Source, own: Recurrence, objects: int, rule: Rule) -> int | None:
