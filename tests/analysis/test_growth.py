@@ -219,6 +219,8 @@ def test_the_last_object_of_a_trail_may_decide_the_next():
         "b2o19bo8b2o$47bob2o$47bo3bo$47bo2bo$48bobo$49bo11$30b3o3b3o2$28bo4bobo4bo$28bo4bobo4bo$28b"
         "o4bobo4bo$30b3o3b3o!"
     )
-    for age in (0, 9, 27):
+    for age in (0, 10, 29):
         report = lb.identify(puffer.after(age))
         assert (source(report), [*report.output.values()]) == (("puffer", 54, "c/3"), [1])
+        before, later = (puffer.after(age + 54 * n).population for n in (100, 101))
+        assert report.growth == later - before

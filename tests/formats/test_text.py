@@ -378,3 +378,8 @@ def test_limits_hold_within_2_gib(content, limit):
     )
     assert (result.returncode, result.stderr.count(b"\n")) == (2, 1)
     assert limit in result.stderr.decode()
+
+
+def test_a_damaged_header_is_blamed_and_not_the_comment_above_it():
+    with pytest.raises(lb.LifeError, match=r"line 2: 'x = 3, y = rule = B3/S23' is no header"):
+        lb.parse("#C a glider\nx = 3, y = rule = B3/S23\nbo$2bo$3o!\n")

@@ -19,7 +19,7 @@ from ..cells.cellset import places
 from ..cells.operations import Operation
 from ..cells.topology import PLANE
 from ..evolution.ash import MAX_TRACED
-from ..evolution.periods import MULTIPLES, Recurrence, period_at, steady_gain
+from ..evolution.periods import MULTIPLES, Recurrence, first_gain, period_at, steady_gain
 from ..evolution.plane_state import PlaneState
 from ..rules.larger_than_life import LargerThanLife
 from ..rules.rule import definition_of, strobes
@@ -167,7 +167,7 @@ def _growth(now: PlaneState, age: int, max_cells: int) -> Findings | None:
         counts += islice(upcoming, length + 1 - len(counts))
         cycle, gain = steady_gain(counts)
         if gain > 0 and cycle != tried and (growth := _check_growth(now, cycle, gain, max_cells)):
-            return growth
+            return growth | {"growth": first_gain(counts, age, cycle, growth["period"])}
         # To count is slow, so a long period waits for a great age, unless waiting costs more.
         is_cheap = _costs_by_area(now) and _affordable(now, length, max_cells // _CHEAP)
         if (1 if is_cheap else 32) * length > age:

@@ -156,7 +156,7 @@ def fate_on_plane(
             series = _showing(populations(now, rule), generation, limit, show)
             for counts in _counts(series, max(96, generation // 8), longest, max_cells):
                 cycle, gain = steady_gain(counts)
-                if growth := linear_growth(now, rule, counts, cycle, gain):
+                if growth := linear_growth(now, generation, rule, counts, cycle, gain):
                     return growth
             if cycle and not gain and (settled := _settled(start, rule, now, generation, cycle)):
                 return settled

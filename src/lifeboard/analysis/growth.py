@@ -15,7 +15,7 @@ from ..engines.small.layout import ARRANGEMENT_BITS
 from ..engines.small.stepping import after, populations
 from ..engines.small.tracer import Follower, outcomes
 from ..evolution import ash
-from ..evolution.periods import MULTIPLES, Recurrence, steady_gain
+from ..evolution.periods import MULTIPLES, Recurrence, first_gain, steady_gain
 from ..evolution.sources import LEAD_IN, Source, joined, recurrence_of, sources_of, trail_period
 from ..rules.rule import Rule
 from ..support.limits import MAX_GENERATIONS
@@ -28,7 +28,7 @@ _USUAL = 480  # a multiple of the periods of most ships and oscillators, Corders
 
 
 def linear_growth(
-    now: Compact, rule: Rule, counts: list[int], cycle: int, gain: int
+    now: Compact, age: int, rule: Rule, counts: list[int], cycle: int, gain: int
 ) -> Findings | None:
     """Report on cells, given their next `counts` and the `steady_gain` of those, if they grow so.
 
@@ -55,7 +55,7 @@ def linear_growth(
             period = multiple * cycle
             traced = sources_of(now, rule, period, own_cycle * math.gcd(multiple, 4))  # it may turn
             findings = _explained(traced, rule, period, _extended(counts, cycle, cycle, period))
-            return growing(period, multiple * gain) | findings
+            return growing(period, first_gain(counts, age, cycle, period)) | findings
     return None
 
 

@@ -242,7 +242,10 @@ def unknown_fate(report: Report) -> Advice | str:
             f"{_horizon(report)}, but no steady growth was seen, linear or quadratic."
         )
     if report.trend == "linear":
-        why = f"it grew about linearly up to {_horizon(report)}, but showed no period in {examined}"
+        why = (
+            f"it grew about linearly up to {_horizon(report)}, but any period is too long to find "
+            f"in {examined}"
+        )
     elif report.examined:
         why = f"in {examined} it neither settled nor grew steadily"
     else:

@@ -137,6 +137,12 @@ def steady_gain(counts: list[int]) -> tuple[int, int]:
     return 0, 0
 
 
+def first_gain(counts: list[int], age: int, cycle: int, period: int) -> int:
+    """Return the gain in a `period`, in the phase of the start, given the counts from `age` on."""
+    phase = -age % cycle
+    return period // cycle * (counts[phase + cycle] - counts[phase])
+
+
 def recurrence(cells: Compact, rule: Rule, cycle: int) -> Recurrence | None:
     """Return how cells recur after a small multiple of their population's `cycle`, if they do."""
     now = cells

@@ -155,6 +155,8 @@ def _plain(text: str, opening: str, request: Request) -> Snapshot:
 
 def _refuse(text: str, opening: str) -> NoReturn:
     lines.require_prose(text)
+    if header := re.search(r"^x *=.*", text, re.M):
+        raise rle.no_header(text, header[0])
     if opening.startswith("!") and not re.search(r"(?m)^\s*[^!\s]", opening):
         raise LifeError("there are comments but no cells; rows of . and O go on lines of their own")
     raise lines.LineError(

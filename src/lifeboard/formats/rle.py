@@ -94,8 +94,7 @@ def read(text: str, request: Request) -> Snapshot | None:
     if size:
         start = _read_keys(text, size.end(), header)
     elif found := _NO_HEADER.search(_COMMENT.sub("", text[:start])):
-        cause = "is no header of an RLE; delete it, or write it like x = 3, y = 3, rule = B3/S23"
-        raise LineError(line_at(text, text.find(found[0])), f"{quoted(found[0].strip())} {cause}")
+        raise no_header(text, found[0])
     body = text[start:]
     if "#" in body[: body.find("!") + 1 or None]:
         body = _COMMENT.sub("", body)
@@ -118,6 +117,12 @@ def read(text: str, request: Request) -> Snapshot | None:
         if 0 < width <= (cols or width) and 0 < height <= (rows or height):
             corner = -(height // 2), -(width // 2)
     return header.snapshot(tree.shifted(*corner or (0, 0)))
+
+
+def no_header(text: str, line: str) -> LineError:
+    """Return the error for a line of a text that stands where a header would."""
+    cause = "is no header of an RLE; delete it, or write it like x = 3, y = 3, rule = B3/S23"
+    return LineError(line_at(text, text.find(line)), f"{quoted(line.strip())} {cause}")
 
 
 def has_another(text: str) -> bool:
