@@ -243,8 +243,8 @@ def unknown_fate(report: Report) -> Advice | str:
         )
     if report.trend == "linear":
         why = (
-            f"it grew about linearly up to {_horizon(report)}, but any period is too long to find "
-            f"in {examined}"
+            f"it grew about linearly up to {_horizon(report)}, but within the limits no period "
+            "was found"
         )
     elif report.examined:
         why = f"in {examined} it neither settled nor grew steadily"
