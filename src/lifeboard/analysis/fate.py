@@ -51,7 +51,7 @@ from .report import Report, with_figures_of
 _NAMED = 10_000  # cells, and cells a side, below which a pattern is given a name or an apgcode
 _FEW_CELLS = 200  # cells
 _SLOW_TO_SETTLE = 2048  # generations
-_MAX_COUNTED = 25_000_000  # cells times generations
+_MAX_COUNTED, _COUNTED_PER_AGE = 100_000_000, 6000  # cells times generations
 
 
 def identify(
@@ -171,9 +171,13 @@ def fate_on_plane(
 
 
 def _early_count(start: Compact, now: Compact, age: int) -> int:
-    """Return how many generations of linear growth to count now, before that gets slower."""
+    """Return how many generations of linear growth to count now, before that gets slower.
+
+    A young pattern gets less, since it may not be steady yet.
+    """
+    budget = min(_MAX_COUNTED, _COUNTED_PER_AGE * age)
     has_doubled = now.population > 2 * start.population
-    return min(2 * age, _MAX_COUNTED // now.population) if has_doubled else 2 * age
+    return min(2 * age, budget // now.population) if has_doubled else 2 * age
 
 
 def _showing(
