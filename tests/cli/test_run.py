@@ -141,3 +141,8 @@ def test_a_closed_pipe_ends_quietly():
         process.stdout.readline()
         process.stdout.close()
         assert (process.stderr.read(), process.wait()) == (b"", 141)
+
+
+def test_a_memory_cap_on_a_board_is_not_passed_over_in_silence(life):
+    assert "--memory has no effect" in life("run glider --size 20 --memory 1G --json")[2]
+    assert "--memory" not in life("run glider --memory 1G --json")[2]

@@ -167,6 +167,8 @@ def run(
     number = None if seed is None else parse.number(seed, "--seed")
     world = _world(start, Reading.of(pairs, origin, header, alive), wanted, number, density, cap)
     world = _with_randomness(world, synchrony, noise, number)
+    if cap is not None and isinstance(world, Board):
+        notice("--memory has no effect, since it is a cap for the plane")
     if until_stable:
         require_determinism(simulation_of(world).randomness, "--until-stable")
     frames_of = partial(

@@ -42,7 +42,7 @@ def board_for(
         return own, start.on_board(None)
     if isinstance(own, Strip) or (isinstance(own, Joined) and size is not None):
         if size is None or edge is None:
-            cause = f"this start is on a {own.label} (:{own.grid})"
+            cause = f"this start is on the {own.label} (:{own.grid})"
             words = (
                 "; to run it on a board with an edge, give both --size and --edge (size= and edge=)"
             )
@@ -74,7 +74,7 @@ def plane_for(start: Snapshot, grid: str | None) -> tuple[Topology, CellSet]:
     """Return the plane, a tube or a strip, and the start's cells on it."""
     own, cells = start.topology, start.cells
     if grid is None and isinstance(own, Joined):
-        cause = f"this start is on a {own.label} (:{own.grid}), which is a board"
+        cause = f"this start is on the {own.label} (:{own.grid}), which is a board"
         words = "; use Board(), or to run its cells on the plane anyway, grid='P0,0'"
         raise LifeError(Advice(cause, Remedy.ANY_BOARD, words))
     topology = as_grid(grid) if grid is not None else own if isinstance(own, Strip) else PLANE
