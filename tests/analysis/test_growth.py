@@ -145,16 +145,13 @@ def test_linear_growth_may_flicker_as_a_stream_of_corderships_does(monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("gun", "period"), [(GUN, 30), (lb.load("bi-gun"), 46), (lb.load("simkin-glider-gun"), 120)]
+    ("gun", "period", "growth"),
+    [(GUN, 30, 10), (lb.load("bi-gun"), 46, 20), (lb.load("simkin-glider-gun"), 120, 10)],
 )
 @pytest.mark.parametrize("distance", [80, 300])
-def test_guns_that_fire_in_turn_neither_move_nor_are_one(gun, period, distance):
+def test_guns_that_fire_in_turn_neither_move_nor_are_one(gun, period, growth, distance):
     report = lb.identify(gun | gun.after(period // 2).shifted(dx=distance))
-    assert (report.sources, report.period, report.growth) == (
-        2,
-        period,
-        2 * lb.identify(gun).growth,
-    )
+    assert (report.sources, report.period, report.growth) == (2, period, growth)
     assert (report.growth_kind, report.pseudo_period) == (None, None)
 
 
@@ -164,7 +161,7 @@ def test_a_source_is_found_long_before_the_whole_repeats():
     assert (source(report), report.period, report.growth) == (("gun", 46, None), 46 * 60, 600)
 
 
-def test_a_boat_bit_doubles_the_period_of_a_gun_and_not_of_its_stream(life):
+def test_a_boat_bit_doubles_the_period_of_a_gun_and_not_of_its_stream():
     """Michael Simkin's gun, with a boat-bit in place of its eater."""
     report = lb.identify(
         "5bob2o$5b2obo4$7bo$6bo2bo$2o3bo4bo$2o4b2o2bo$4b2o2b3o6$7b2o18b2o$27b2o2$24b2o5b2o$17bo6b"

@@ -166,8 +166,8 @@ def _growth(now: PlaneState, age: int, max_cells: int) -> Findings | None:
     for length in _COUNTED:
         counts += islice(upcoming, length + 1 - len(counts))
         cycle, gain = steady_gain(counts)
-        if gain > 0 and cycle != tried and (growth := _check_growth(now, cycle, gain, max_cells)):
-            return growth | {"growth": first_gain(counts, age, cycle, growth["period"])}
+        if gain > 0 and cycle != tried and (period := _growth_period(now, cycle, gain, max_cells)):
+            return growing(period, first_gain(counts, age, cycle, period))
         # To count is slow, so a long period waits for a great age, unless waiting costs more.
         is_cheap = _costs_by_area(now) and _affordable(now, length, max_cells // _CHEAP)
         if (1 if is_cheap else 32) * length > age:
@@ -176,8 +176,8 @@ def _growth(now: PlaneState, age: int, max_cells: int) -> Findings | None:
     return None
 
 
-def _check_growth(now: PlaneState, cycle: int, gain: int, max_cells: int) -> Findings | None:
-    """Report on cells that have added `gain` in each `cycle`, if they will keep that up."""
+def _growth_period(now: PlaneState, cycle: int, gain: int, max_cells: int) -> int | None:
+    """Return the period of cells that have added `gain` in each `cycle`, if they keep that up."""
     if cycle % 2 and strobes(now.rule):
         cycle, gain = 2 * cycle, 2 * gain
     # Long enough for all to pass each other; by doubling, to stop early at an explosion.
@@ -196,7 +196,7 @@ def _check_growth(now: PlaneState, cycle: int, gain: int, max_cells: int) -> Fin
     for multiple in range(1, MULTIPLES + 1):
         tallies += [_neighbourhoods(later.cells) for later in islice(upcoming, 2)]
         if tallies[0] <= tallies[multiple] <= tallies[2 * multiple]:
-            return growing(multiple * cycle, multiple * gain)
+            return multiple * cycle
     return None
 
 

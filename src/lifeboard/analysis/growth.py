@@ -7,6 +7,7 @@ from itertools import islice
 import numpy as np
 
 from ..cells.algebra import Compact, size_of
+from ..cells.celllist import EMPTY
 from ..cells.objects import NarrowedGaps
 from ..cells.snapshot import Snapshot
 from ..engines.contract import advanced
@@ -105,9 +106,9 @@ def _explained(
     def counted(cells: Compact, period: int) -> list[int]:
         return list(islice(watched(populations(cells, rule)), 3 * period + 1))
 
-    sources, rest = traced or ([], None)
+    sources, rest = traced or ([], EMPTY)
     objects = ash.objects_of(rest, rule, period) if sources and rest else []
-    if not sources or rest is None or objects is None:
+    if not sources or objects is None:
         return {"apgcode": growth_code(counts)}
     together = growth_code(
         [a - b for a, b in zip(counts[LEAD_IN:], counted(rest, period), strict=True)]

@@ -28,15 +28,8 @@ from .periods import Recurrence, period_of
 
 _MAX_TRACED, _MAX_RETRACED = 300_000_000, 30_000_000  # cells times generations
 _SHORTEST_SPAN = 96  # generations, in which the pieces of a passive object must have touched
-_FACTORS = (
-    1,
-    2,
-    6,
-    12,
-    24,
-    48,
-    96,
-)  # equal guns that fire in turn are a few times slower than growth
+# Of a span. Equal guns that fire in turn take two or three periods of their growth to come back.
+_FACTORS = 1, 2, 6, 12, 24, 48, 96
 LEAD_IN = 4  # generations of a trace before its span, which keep a dying spark with its maker
 
 
@@ -207,10 +200,8 @@ def joined(sources: list[Source]) -> Source | None:
     first, added = sources[0], [CellList.of(each.added) for each in sources if each.added]
     if len(added) < len(sources) or any(each.shifts != first.shifts for each in sources):
         return None
-    cells, box = (
-        united(CellList.of(each.cells) for each in sources),
-        enclosing(*(each.box for each in sources)),
-    )
+    cells = united(CellList.of(each.cells) for each in sources)
+    box = enclosing(*(each.box for each in sources))
     return first._replace(cells=cells, box=box, added=united(added))
 
 
